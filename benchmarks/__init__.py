@@ -1,0 +1,1 @@
+"""Speed, side by side with peers. `python -m benchmarks --help` shows how to run it."""

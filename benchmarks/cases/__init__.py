@@ -1,0 +1,1 @@
+"""A module of cases for each part of the library."""

@@ -1,0 +1,48 @@
+"""Fixtures for the tests and the doctests."""
+
+import os
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+os.environ["MPLBACKEND"] = "agg"
+DATA = Path(os.environ.get("NETWRIGHT_DATA", Path(__file__).parents[1] / "shared" / "data"))
+
+
+@pytest.fixture(scope="session")
+def data():
+    """The folder of real data, which the repository does not hold."""
+    if not DATA.is_dir():
+        pytest.skip("no real data: set NETWRIGHT_DATA")
+    return DATA
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command in this process; gives its status, out and err."""
+    from netwright.cli import main
+
+    def run(*arguments):
+        status = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return run
+
+
+@pytest.fixture
+def ax():
+    """An Axes that pyplot does not track."""
+    from netwright.plot.style import panels
+
+    return panels()[1][0]
+
+
+@pytest.fixture(autouse=True)
+def _default_threads():
+    yield
+    from netwright.core import threads
+
+    if threads._limit is not None:
+        threads.set_threads(None)

@@ -1,0 +1,7 @@
+"""What kind of network it is, how it grew, what its degrees leave out, and where it breaks."""
+
+import lazy_loader
+
+__version__ = "0.1.0"
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

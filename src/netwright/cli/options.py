@@ -1,0 +1,108 @@
+"""The options that commands share."""
+
+import json
+import sys
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
+
+from cyclopts import Group, Parameter
+
+from netwright.core.checks import require_count
+from netwright.core.progress import notice
+from netwright.core.threads import set_threads
+
+if TYPE_CHECKING:
+    from netwright.core.graph import Graph
+    from netwright.core.result import Result
+
+File = Annotated[
+    str,
+    Parameter(
+        allow_leading_hyphen=True,
+        help="A network file, - for standard input, or example:karate, example:miserables or "
+        "example:growth.",
+    ),
+]
+Output = Annotated[str | None, Parameter(name=["--output", "-o"], allow_leading_hyphen=True)]
+
+
+@Parameter(name="*", group=Group("Reading", sort_key=1), negative="")
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How to read a network file.
+
+    Parameters
+    ----------
+    directed
+        Read each row as an arc, or as an edge. By default, as the file declares; else undirected.
+    multi
+        Keep every row, repeated edges and self-loops too.
+    source
+        The column of sources.
+    target
+        The column of targets.
+    weight
+        The column of weights.
+    time
+        The column of times.
+    """
+
+    directed: Annotated[bool | None, Parameter(negative="--undirected")] = None
+    multi: bool = False
+    source: str | None = None
+    target: str | None = None
+    weight: str | None = None
+    time: str | None = None
+
+    def load(self, file: str) -> "Graph":
+        """Read a file or an example, and say on standard error how it was read."""
+        if file.startswith("example:"):
+            from netwright.examples import example
+
+            return example(file.removeprefix("example:"))
+        from netwright.io.reading import read
+
+        graph = read(file, **vars(self))
+        for note in graph.provenance.notes:
+            notice(note)
+        return graph
+
+
+@Parameter(name="*", group=Group("Common", sort_key=2), negative="")
+@dataclass(frozen=True, kw_only=True)
+class Common:
+    """What every command takes.
+
+    Parameters
+    ----------
+    json
+        Print the result as JSON, and nothing else, on standard output.
+    seed
+        The seed of everything random, so that a run can be repeated.
+    threads
+        The most threads to use. By default, every core.
+    """
+
+    json: bool = False
+    seed: int | None = None
+    threads: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.seed is not None:
+            require_count("--seed", self.seed)
+        if self.threads is not None:
+            set_threads(self.threads)
+
+    def show(self, result: "Result") -> None:
+        """Print a Result, as a table or as JSON."""
+        if self.json:
+            print(json.dumps(result.to_dict(), allow_nan=False))
+        elif sys.stdout.isatty():
+            from rich.console import Console
+
+            Console().print(result.view())
+        else:
+            print(result)
+
+
+READING, COMMON = Reading(), Common()

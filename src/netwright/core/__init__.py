@@ -1,0 +1,1 @@
+"""Graph, Model, Result, and the machinery that every other package stands on."""

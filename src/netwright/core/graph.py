@@ -1,0 +1,386 @@
+"""The one graph type."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
+from functools import cached_property
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netwright.core.adjacency import Adjacency, build_adjacency, has_loops_or_repeats
+from netwright.core.checks import require_choice, require_count, require_room
+from netwright.core.columns import edge_columns, node_columns, node_ids
+from netwright.core.connectivity import strong_components, weak_components
+from netwright.core.errors import InputError
+from netwright.core.merging import first_of_pair, merge_rows
+from netwright.core.provenance import Provenance
+from netwright.core.types import Array, Floats, Integers, Mask, Nodes
+
+if TYPE_CHECKING:
+    import polars as pl
+    from scipy import sparse
+
+Mode = Literal["all", "in", "out"]
+
+_FROM_ARRAYS = Provenance()
+_NO_COLUMNS: Mapping[str, Array] = MappingProxyType({})
+
+
+class History(NamedTuple):
+    """Every node and edge that a graph ever had, with the time of its removal (inf if none)."""
+
+    graph: Graph
+    node_death: Floats
+    edge_death: Floats
+
+
+class Graph:
+    """An immutable network: two arrays of edge ends, and columns for its edges and nodes.
+
+    Nodes are numbered from 0. Self-loops and repeated edges are kept; `simple` removes them.
+
+    Parameters
+    ----------
+    source, target
+        The node numbers at the ends of each edge.
+    n_nodes
+        By default the number of names, or else one more than the highest node number.
+    directed
+        Whether each edge is an arc from source to target.
+    weight
+        A finite number for each edge.
+    time
+        A number or UTC `datetime64` for each edge.
+    names
+        A distinct name for each node.
+
+    Examples
+    --------
+    >>> g = Graph([0, 1], [1, 2], names=["ant", "bee", "fly"])
+    >>> g
+    <Graph: 3 nodes, 2 edges, undirected>
+    >>> int(g.degree()[g.index("bee")])
+    2
+    """
+
+    source: Nodes
+    target: Nodes
+    n_nodes: int
+    directed: bool
+    provenance: Provenance
+    history: History | None
+    _nodes: dict[str, Array]
+    _edges: dict[str, Array]
+
+    def __init__(
+        self,
+        source: ArrayLike,
+        target: ArrayLike,
+        *,
+        n_nodes: int | None = None,
+        directed: bool = False,
+        weight: ArrayLike | None = None,
+        time: ArrayLike | None = None,
+        names: Any = None,
+    ) -> None:
+        source, target = node_ids("source", source), node_ids("target", target)
+        if len(source) != len(target):
+            raise InputError(f"source has {len(source):,} entries but target {len(target):,}")
+        needed = int(max(source.max(initial=-1), target.max(initial=-1))) + 1
+        if n_nodes is None:
+            n_nodes = needed if names is None else len(names)
+        require_count("n_nodes", n_nodes)
+        if n_nodes < needed:
+            raise InputError(f"an edge names node {needed - 1:,}, but there are {n_nodes:,} nodes")
+        require_room(n_nodes, len(source))
+        nodes = node_columns({"name": names}, n_nodes)
+        edges = edge_columns({"weight": weight, "time": time}, len(source))
+        whole = Graph.adopt(source, target, n_nodes, directed=directed, nodes=nodes, edges=edges)
+        vars(self).update(vars(whole))
+
+    @staticmethod
+    def adopt(
+        source: Nodes,
+        target: Nodes,
+        n_nodes: int,
+        *,
+        directed: bool = False,
+        simple: bool = False,
+        nodes: Mapping[str, Array] = _NO_COLUMNS,
+        edges: Mapping[str, Array] = _NO_COLUMNS,
+        provenance: Provenance = _FROM_ARRAYS,
+        history: History | None = None,
+    ) -> Graph:
+        """Take over arrays that are known to be valid, with no copy and no check.
+
+        For samplers and readers. `simple` vouches that there is no loop and no repeated edge.
+        """
+        graph = object.__new__(Graph)
+        graph.__setstate__(
+            {
+                "source": np.ascontiguousarray(source, np.int32),
+                "target": np.ascontiguousarray(target, np.int32),
+                "n_nodes": int(n_nodes),
+                "directed": bool(directed),
+                "provenance": provenance,
+                "history": history,
+                "_nodes": dict(nodes),
+                "_edges": dict(edges),
+            }
+        )
+        if simple:
+            vars(graph)["is_simple"] = True
+        return graph
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Graph.__annotations__}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        for array in (self.source, self.target, *self._nodes.values(), *self._edges.values()):
+            array.setflags(write=False)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a Graph is immutable: cannot set {name}")
+
+    def __repr__(self) -> str:
+        kind = ["directed" if self.directed else "undirected"]
+        kind += ["weighted"] * ("weight" in self._edges) + ["timed"] * ("time" in self._edges)
+        return f"<Graph: {self.n_nodes:,} nodes, {self.n_edges:,} edges, {', '.join(kind)}>"
+
+    @property
+    def n_edges(self) -> int:
+        """The number of edges, loops and repeats included."""
+        return len(self.source)
+
+    @property
+    def nodes(self) -> Mapping[str, Array]:
+        """The node columns. Reserved, all optional: `name`, `birth`, `side`."""
+        return MappingProxyType(self._nodes)
+
+    @property
+    def edges(self) -> Mapping[str, Array]:
+        """The edge columns. Reserved, both optional: `weight`, `time`."""
+        return MappingProxyType(self._edges)
+
+    @property
+    def weight(self) -> Floats | None:
+        """Each edge's weight, or None."""
+        return self._edges.get("weight")
+
+    @property
+    def time(self) -> Array | None:
+        """Each edge's time, or None."""
+        return self._edges.get("time")
+
+    @property
+    def names(self) -> Array | None:
+        """Each node's name, or None."""
+        return self._nodes.get("name")
+
+    @property
+    def labels(self) -> Array:
+        """What to call each node: its name, or its number where there are no names."""
+        return np.arange(self.n_nodes) if self.names is None else self.names
+
+    def index(self, name: Hashable) -> int:
+        """The number of the node with this name."""
+        if name not in self._numbers:
+            hint = f"; there is a {str(name)!r}, as text" if str(name) in self._numbers else ""
+            raise InputError(f"no node is named {name!r}{hint}")
+        return self._numbers[name]
+
+    @cached_property
+    def _numbers(self) -> dict[Hashable, int]:
+        return {name: number for number, name in enumerate(self.labels.tolist())}
+
+    @cached_property
+    def adjacency(self) -> Adjacency:
+        """Each node's neighbours, or in a directed graph its successors, in compressed rows."""
+        return build_adjacency(self.source, self.target, self.n_nodes, both_ways=not self.directed)
+
+    @cached_property
+    def in_adjacency(self) -> Adjacency:
+        """Each node's predecessors; in an undirected graph, `adjacency`."""
+        if not self.directed:
+            return self.adjacency
+        return build_adjacency(self.target, self.source, self.n_nodes, both_ways=False)
+
+    def incident_edges(self) -> Nodes:
+        """The edge behind each entry of `adjacency.indices`."""
+        return build_adjacency(
+            self.source, self.target, self.n_nodes, both_ways=not self.directed, edge_ids=True
+        ).indices
+
+    @cached_property
+    def is_simple(self) -> bool:
+        """Whether there is no self-loop and no repeated edge."""
+        return not has_loops_or_repeats(*self.adjacency)
+
+    def degree(self, mode: Mode = "all") -> Integers:
+        """The edge ends at each node: a repeated edge counts each time, and a loop twice.
+
+        `mode` picks "in", "out" or "all" ends of a directed graph's arcs.
+        """
+        require_choice("mode", mode, ("all", "in", "out"))
+        indptr = (self.in_adjacency if mode == "in" else self.adjacency).indptr
+        degree = np.subtract(indptr[1:], indptr[:-1], dtype=np.int64)
+        return degree + self.degree("in") if self.directed and mode == "all" else degree
+
+    def simple(self, *, directed: bool | None = None) -> Graph:
+        """The graph without self-loops, and with repeated edges merged.
+
+        A merged edge has the sum of the weights, and the time and other columns of its earliest
+        row. `directed=False` also merges opposite arcs; `directed=True` reads each edge as an arc
+        from its source to its target.
+        """
+        directed = self.directed if directed is None else directed
+        if directed == self.directed and self.is_simple:
+            return self
+        first = first_of_pair(self.source, self.target, self.n_nodes, directed=directed)
+        edges = merge_rows(first, {"source": self.source, "target": self.target, **self._edges})
+        return Graph.adopt(
+            edges.pop("source"),
+            edges.pop("target"),
+            self.n_nodes,
+            directed=directed,
+            simple=True,
+            nodes=self._nodes,
+            edges=edges,
+            provenance=self.provenance,
+        )
+
+    def subgraph(self, nodes: ArrayLike) -> Graph:
+        """The chosen nodes, in their old order, and the edges among them.
+
+        `nodes` holds node numbers, text names, or a Boolean for each node. Nodes without names
+        are named by their old numbers. What was deleted as the graph grew is left behind.
+        """
+        chosen = np.asarray(nodes if hasattr(nodes, "shape") else list(nodes))  # type: ignore[arg-type]
+        if chosen.dtype.kind in "OUT":
+            chosen = np.array([self.index(name) for name in chosen.tolist()], dtype=int)
+        if chosen.dtype != bool:
+            numbers = node_ids("nodes", chosen, self.n_nodes)
+            chosen = np.zeros(self.n_nodes, bool)
+            chosen[numbers] = True
+        elif chosen.shape != (self.n_nodes,):
+            raise InputError(f"a mask needs {self.n_nodes:,} values, got shape {chosen.shape}")
+        return self._select(chosen, np.ones(self.n_edges, bool))
+
+    def largest_component(self, *, strong: bool = False) -> Graph:
+        """The subgraph on the largest weak, or strong, component."""
+        if strong and self.directed:
+            label = strong_components(*self.adjacency)
+        else:
+            label = weak_components(self.source, self.target, self.n_nodes)
+        return self.subgraph(label == np.bincount(label).argmax()) if label.any() else self
+
+    def at(self, t: Any) -> Graph:
+        """The network as it stood just after time `t`: a number, or a date for dated edges.
+
+        A node with no `birth` is born with its first edge.
+        """
+        ever = self if self.history is None else self.history.graph
+        if ever.time is None:
+            raise InputError("at() needs a graph whose edges have times")
+        dated = ever.time.dtype.kind == "M"
+        try:
+            t = np.datetime64(t) if dated else float(t)
+        except (TypeError, ValueError):
+            raise InputError(f"t must be a {'date' if dated else 'number'}, got {t!r}") from None
+        edges = ever.time <= t
+        nodes = ever.nodes["birth"] <= t if "birth" in ever.nodes else np.zeros(ever.n_nodes, bool)
+        nodes[ever.source[edges]] = nodes[ever.target[edges]] = True
+        if self.history is not None:
+            nodes &= self.history.node_death > t
+            edges &= self.history.edge_death > t
+        return ever._select(nodes, edges)
+
+    def _select(self, nodes: Mask, edges: Mask) -> Graph:
+        edges = edges & nodes[self.source] & nodes[self.target]
+        number = np.cumsum(nodes, dtype=np.int32) - 1
+        return Graph.adopt(
+            number[self.source[edges]],
+            number[self.target[edges]],
+            int(nodes.sum()),
+            directed=self.directed,
+            simple=vars(self).get("is_simple", False),
+            nodes={k: v[nodes] for k, v in {"name": self.labels, **self._nodes}.items()},
+            edges={k: v[edges] for k, v in self._edges.items()},
+            provenance=replace(self.provenance, rows=None),
+        )
+
+    def with_nodes(self, table: Any) -> Graph:
+        """The graph with more node columns, from a mapping of arrays or a data frame.
+
+        Where the graph and the table both have a `name` column, rows are matched by name;
+        otherwise they go in node order.
+        """
+        from netwright.core.convert import table_columns
+
+        columns = table_columns(table)
+        if self.names is not None and "name" in columns:
+            row_of = {name: row for row, name in enumerate(columns["name"])}
+            if len(row_of) < len(columns["name"]):
+                raise InputError("the table lists a name twice")
+            if missing := [name for name in self.names.tolist() if name not in row_of]:
+                raise InputError(f"the table has no row for the node named {missing[0]!r}")
+            rows = [row_of[name] for name in self.names.tolist()]
+            whole = node_columns(columns, len(row_of))
+            columns = {name: column[rows] for name, column in whole.items()}
+        return self._with(_nodes=self._nodes | node_columns(columns, self.n_nodes))
+
+    def with_edges(self, table: Any) -> Graph:
+        """The graph with more edge columns, from a mapping of arrays or a frame, in edge order."""
+        from netwright.core.convert import table_columns
+
+        return self._with(_edges=self._edges | edge_columns(table_columns(table), self.n_edges))
+
+    def with_provenance(self, provenance: Provenance) -> Graph:
+        """The graph with another account of where it came from."""
+        return self._with(provenance=provenance)
+
+    def _with(self, **changes: object) -> Graph:
+        graph = object.__new__(Graph)
+        graph.__setstate__(self.__getstate__() | changes)
+        return graph
+
+    def to_frame(self, **columns: ArrayLike) -> pl.DataFrame:
+        """A polars frame with a row for each edge: its ends by name, its columns, and yours.
+
+        For example, `g.to_frame(load=nw.measure.edge_betweenness(g))`.
+        """
+        from netwright.core.export import edge_frame
+
+        return edge_frame(self.with_edges(columns))
+
+    def node_frame(self, **columns: ArrayLike) -> pl.DataFrame:
+        """A polars frame with a row for each node: its name, its columns, and yours.
+
+        For example, `g.node_frame(rank=nw.measure.pagerank(g))`.
+        """
+        from netwright.core.export import node_frame
+
+        return node_frame(self.with_nodes(columns))
+
+    def to_networkx(self) -> Any:
+        """A NetworkX graph with the same names and columns; a multigraph if edges repeat."""
+        from netwright.core.export import to_networkx
+
+        return to_networkx(self)
+
+    def to_igraph(self) -> Any:
+        """An igraph graph with the same names and columns. Needs the `igraph` extra."""
+        from netwright.core.export import to_igraph
+
+        return to_igraph(self)
+
+    def to_scipy(self) -> sparse.csr_array[Any]:
+        """The adjacency matrix: weights, or else counts of edges; symmetric if undirected."""
+        from netwright.core.export import to_scipy
+
+        return to_scipy(self)

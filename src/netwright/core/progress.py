@@ -1,0 +1,99 @@
+"""Progress bars and notices on standard error, and loops that stay open to Ctrl-C."""
+
+import functools
+import sys
+import threading
+from collections.abc import Iterator
+from time import perf_counter
+from typing import TYPE_CHECKING, ClassVar, Self
+
+if TYPE_CHECKING:
+    import rich.progress
+
+_QUIET_SECONDS = 0.5
+_CHUNK_SECONDS = 0.1
+
+
+def notice(message: str) -> None:
+    """Tell the user something that is not part of the answer."""
+    print(message, file=sys.stderr)
+
+
+class Progress:
+    """A bar that appears once its work has taken a while, in a terminal or a notebook.
+
+    Examples
+    --------
+    >>> with Progress("Counting", total=3) as bar:
+    ...     bar.advance(3)
+    """
+
+    _showing: ClassVar[int] = 0
+
+    def __init__(self, label: str, total: float | None = None) -> None:
+        self._label, self._total = label, total
+        self._done = 0.0
+        self._due = perf_counter() + _QUIET_SECONDS
+        self._task: rich.progress.TaskID | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def advance(self, amount: float = 1) -> None:
+        """Record finished work."""
+        self._done += amount
+        if perf_counter() < self._due or threading.current_thread() is not threading.main_thread():
+            return
+        self._due = perf_counter() + _CHUNK_SECONDS
+        if (display := _display()).disable:
+            return
+        if self._task is None:
+            self._task = display.add_task(self._label, total=self._total)
+            Progress._showing += 1
+            display.start()
+        display.update(self._task, completed=self._done)
+
+    def __exit__(self, *_: object) -> None:
+        if self._task is not None:
+            _display().remove_task(self._task)
+            Progress._showing -= 1
+            if not Progress._showing:
+                _display().stop()
+
+
+@functools.cache
+def _display() -> "rich.progress.Progress":
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True)
+    return progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+        disable=not (console.is_terminal or console.is_jupyter),
+    )
+
+
+def chunks(
+    start: int, stop: int, label: str = "Working", *, first: int = 2**14
+) -> Iterator[tuple[int, int]]:
+    """Cut a range into (start, stop) pieces of about 0.1 s each, and show progress.
+
+    A kernel ignores Ctrl-C, so it is called a piece at a time. The cuts depend on the clock:
+    the answer must not depend on them. `first` is the size of the first piece.
+    """
+    size = first
+    with Progress(label, stop - start) as bar:
+        while start < stop:
+            end = min(start + size, stop)
+            began = perf_counter()
+            yield start, end
+            pace = _CHUNK_SECONDS / max(perf_counter() - began, 1e-6)
+            size = max(1, int(size * min(pace, 4)))
+            bar.advance(end - start)
+            start = end

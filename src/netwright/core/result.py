@@ -1,0 +1,75 @@
+"""The base of every answer that is more than a number or an array."""
+
+import dataclasses
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from netwright.core.graph import Graph
+from netwright.core.model import Model
+from netwright.core.view import View, show
+
+
+class Result(ABC):
+    """A frozen dataclass that prints well in a terminal and a notebook.
+
+    A subclass writes `view`, and `to_frame` and `plot` where they make sense. Fields whose names
+    start with an underscore stay out of `to_dict`.
+    """
+
+    def __init_subclass__(cls) -> None:
+        # @dataclass leaves alone what the class itself defines. Its own would print whole
+        # arrays, and fail to compare them.
+        for name in ("__repr__", "__eq__", "__hash__"):
+            setattr(cls, name, getattr(cls, name))
+
+    @abstractmethod
+    def view(self) -> View:
+        """What to show."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields as plain values that JSON can hold; NaN and infinities become None."""
+        return _public_fields(self)
+
+    def __repr__(self) -> str:
+        numbers = [
+            f"{name}={show(value)}"
+            for name, value in vars(self).items()
+            if isinstance(value, int | float) and not name.startswith("_")
+        ]
+        return f"<{' '.join([type(self).__name__, *numbers[:5]])}>"
+
+    def __str__(self) -> str:
+        return str(self.view())
+
+    def _repr_html_(self) -> str:
+        return self.view().html()
+
+
+def _public_fields(record: Any) -> dict[str, Any]:
+    names = [f.name for f in dataclasses.fields(record) if not f.name.startswith("_")]
+    return {name: plain(getattr(record, name)) for name in names}
+
+
+def plain(value: Any) -> Any:
+    """A value in the types of JSON."""
+    if isinstance(value, Result):
+        return value.to_dict()
+    if isinstance(value, Graph | Model):
+        return repr(value)
+    if isinstance(value, np.ndarray | np.generic):
+        if value.dtype.kind in "biu":
+            return value.tolist()
+        return plain((value.astype(str) if value.dtype.kind == "M" else value).tolist())
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if dataclasses.is_dataclass(value):
+        return _public_fields(value)
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value if value is None or isinstance(value, int | str) else str(value)

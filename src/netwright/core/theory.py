@@ -1,0 +1,87 @@
+"""What is known of a model without sampling it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netwright.core.errors import InputError
+from netwright.core.result import Result
+from netwright.core.types import Floats, Integers
+from netwright.core.view import View, show
+
+_LABELS = {
+    "phase": "phase",
+    "gamma": "degree exponent gamma",
+    "mean_degree": "mean degree",
+    "clustering": "mean clustering",
+    "transitivity": "transitivity",
+    "assortativity": "assortativity",
+    "path_length": "mean path length",
+    "diameter": "diameter",
+    "giant_share": "share in the largest component",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Theory(Result):
+    """A model's predictions. Each is None where nothing is known, never a guess.
+
+    Attributes
+    ----------
+    gamma
+        The exponent of the degree law's tail.
+    mean_degree
+        Twice the edges, over the nodes.
+    clustering
+        Mean local clustering, counting 0 for nodes with fewer than two neighbours.
+    path_length
+        Mean distance over connected pairs.
+    giant_share
+        The share of nodes in the largest component.
+    phase
+        A word such as "scale-free", "fit-get-rich", "condensed" or "exponential".
+    degree_mode
+        The degree of a directed model that `gamma` and `degree_pmf` describe.
+    approximate
+        The names of the predictions that are approximations or large-size limits.
+    notes
+        The conditions under which the predictions hold.
+    """
+
+    gamma: float | None = None
+    mean_degree: float | None = None
+    clustering: float | None = None
+    transitivity: float | None = None
+    assortativity: float | None = None
+    path_length: float | None = None
+    diameter: int | None = None
+    giant_share: float | None = None
+    phase: str | None = None
+    degree_mode: str = "all"
+    approximate: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    _pmf: Callable[[Integers], Floats] | None = None
+
+    def degree_pmf(self, k: ArrayLike) -> Any:
+        """The share of nodes with degree `k`, a number or an array; None if the law is unknown."""
+        if self._pmf is None:
+            return None
+        degrees = np.asarray(k)
+        if degrees.dtype.kind not in "iuf" or (degrees < 0).any() or (degrees % 1).any():
+            raise InputError(f"degrees must be whole numbers from 0, got {k!r}")
+        shares = self._pmf(degrees.astype(np.int64).ravel()) if degrees.size else np.empty(0)
+        return shares.reshape(degrees.shape) if degrees.ndim else float(shares[0])
+
+    def view(self) -> View:
+        known = {
+            label: "≈ " * (name in self.approximate) + show(value)
+            for name, label in _LABELS.items()
+            if (value := getattr(self, name)) is not None
+        }
+        if self._pmf is not None:
+            known["degree law"] = "≈ " * ("degree_pmf" in self.approximate) + "degree_pmf(k)"
+        silence = () if known or self.notes else ("Nothing is known in closed form.",)
+        return View("Theory", known, notes=self.notes + silence)

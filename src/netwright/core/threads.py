@@ -1,0 +1,79 @@
+"""The one control of parallelism, and the one way to use it."""
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+from netwright.core.checks import require_count
+from netwright.core.progress import Progress
+
+Task = TypeVar("Task")
+Answer = TypeVar("Answer")
+
+_limit: int | None = None
+_worker = threading.local()
+
+
+def set_threads(k: int | None) -> None:
+    """Use at most `k` threads; None restores the default, every core that the process may use.
+
+    The limit also goes to the linear algebra libraries, and to polars if it has not yet been
+    imported. Answers do not depend on it.
+    """
+    from threadpoolctl import threadpool_limits
+
+    global _limit
+    if k is not None:
+        require_count("threads", k, minimum=1, maximum=4096)
+    _limit = k
+    for variable in ("POLARS_MAX_THREADS", "OPENBLAS_NUM_THREADS"):  # read when they load
+        os.environ[variable] = str(get_threads())
+    threadpool_limits(get_threads())
+
+
+def get_threads() -> int:
+    """The number of threads that a call made from here may use."""
+    if getattr(_worker, "busy", False):
+        return 1
+    if _limit is not None:
+        return _limit
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def parallel_map(
+    work: Callable[[Task], Answer], tasks: Sequence[Task], label: str = "Working"
+) -> Iterator[Answer]:
+    """Yield `work(task)` for each task, in order, using threads and showing progress.
+
+    Give each task its own generator (`rng.spawn`) and about 0.1 s of work, and cut the tasks
+    without regard to the number of threads: then that number cannot change the answer. A single
+    task, or a call from inside another map, runs on the calling thread.
+    """
+    threads = min(get_threads(), len(tasks)) if len(tasks) > 1 else 1
+    answers = map(work, tasks) if threads == 1 else _on_threads(work, tasks, threads)
+    with Progress(label, len(tasks)) as bar:
+        for answer in answers:
+            yield answer
+            bar.advance()
+
+
+def _on_threads(
+    work: Callable[[Task], Answer], tasks: Sequence[Task], threads: int
+) -> Iterator[Answer]:
+    # A pool for each call survives a fork; a short queue bounds the answers held in memory.
+    pool = ThreadPoolExecutor(threads, initializer=setattr, initargs=(_worker, "busy", True))
+    waiting: deque[Future[Answer]] = deque()
+    try:
+        for task in tasks:
+            waiting.append(pool.submit(work, task))
+            if len(waiting) >= 3 * threads:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)

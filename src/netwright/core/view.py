@@ -1,0 +1,120 @@
+"""What a Result shows, and how that looks as text and as HTML."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from html import escape
+from numbers import Integral, Real
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+_CONTROLS = {code: f"\\x{code:02x}" for code in (*range(32), *range(127, 160))}
+
+
+def show(value: object, *, error: float | None = None) -> str:
+    """A value as people read it: four digits, or as many as its error leaves meaningful.
+
+    Examples
+    --------
+    >>> show(12345), show(0.123456), show(2.34567, error=0.0123), show(None)
+    ('12,345', '0.1235', '2.346 ± 0.012', '–')
+    """
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not isinstance(value, Real):
+        return "–" if value is None else str(value).translate(_CONTROLS)
+    number = float(value)
+    if math.isnan(number):
+        return "undefined"
+    if error and math.isfinite(error) and error > 1e-12 * abs(number):
+        places = max(0, 1 - math.floor(math.log10(error)))
+        if places > 7:
+            return f"{number:.3g} ± {error:.2g}"
+        return f"{number:z,.{places}f} ± {error:,.{places}f}"
+    if isinstance(value, Integral):
+        return f"{int(value):,}"
+    return f"{number:,.0f}" if 1000 <= abs(number) < 1e12 else f"{number:z.4g}"
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rows of values under a header. Cells pass through `show`, and stay text everywhere."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    caption: str = ""
+
+    def _numeric(self) -> list[bool]:
+        width = len(self.header) or 2
+        return [
+            bool(self.header) and all(show(row[i])[:1] in "0123456789+-–<>≈" for row in self.rows)
+            for i in range(width)
+        ]
+
+    def html(self) -> str:
+        """An HTML table, with every cell escaped."""
+        styles = [f' style="text-align:{"right" if n else "left"}"' for n in self._numeric()]
+
+        def line(cells: Sequence[object], tag: str) -> str:
+            pairs = zip(styles, cells, strict=True)
+            return f"<tr>{''.join(f'<{tag}{s}>{escape(show(c))}</{tag}>' for s, c in pairs)}</tr>"
+
+        caption = f"<caption>{escape(self.caption)}</caption>" if self.caption else ""
+        head = f"<thead>{line(self.header, 'th')}</thead>" if self.header else ""
+        body = "".join(line(row, "td") for row in self.rows)
+        return f"<table>{caption}{head}<tbody>{body}</tbody></table>"
+
+    def __rich__(self) -> "RenderableType":
+        from rich import box, console, table, text
+
+        grid = table.Table(
+            box=box.SIMPLE_HEAD if self.header else None,
+            show_header=bool(self.header),
+            show_edge=False,
+            pad_edge=False,
+        )
+        for name, numeric in zip(self.header or ("", ""), self._numeric(), strict=True):
+            justify: console.JustifyMethod = "right" if numeric else "left"
+            grid.add_column(text.Text(show(name)), justify=justify, overflow="fold")
+        for row in self.rows:
+            grid.add_row(*(text.Text(show(cell)) for cell in row))
+        return (
+            console.Group(text.Text(show(self.caption), "italic"), grid) if self.caption else grid
+        )
+
+
+@dataclass(frozen=True)
+class View:
+    """A title, labelled values, tables and closing sentences."""
+
+    title: str
+    facts: Mapping[str, object] = field(default_factory=dict)
+    tables: Sequence[Table] = ()
+    notes: Sequence[str] = ()
+
+    def all_tables(self) -> list[Table]:
+        """The facts as a table with no header, then the other tables."""
+        return [Table((), list(self.facts.items()))] * bool(self.facts) + list(self.tables)
+
+    def html(self) -> str:
+        """The view as an HTML fragment."""
+        tables = "".join(table.html() for table in self.all_tables())
+        notes = "".join(f"<p>{escape(note)}</p>" for note in self.notes)
+        return f"<div><strong>{escape(self.title)}</strong>{tables}{notes}</div>"
+
+    def __rich__(self) -> "RenderableType":
+        from rich.console import Group
+        from rich.text import Text
+
+        parts: list[RenderableType] = [Text(show(self.title), "bold")]
+        for table in self.all_tables():
+            parts += ["", table]
+        return Group(*parts, *[""] * bool(self.notes), *(Text(show(n)) for n in self.notes))
+
+    def __str__(self) -> str:
+        from rich.console import Console
+
+        lines = Console(width=100, force_jupyter=False).render_lines(self, pad=False)
+        return "\n".join("".join(part.text for part in line).rstrip() for line in lines)

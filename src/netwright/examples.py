@@ -1,0 +1,35 @@
+"""The built-in networks."""
+
+from netwright.core.checks import require_choice
+from netwright.core.graph import Graph
+from netwright.core.provenance import Provenance
+
+_CREDITS = {
+    "karate": "Zachary's karate club (1977), from NetworkX.",
+    "miserables": "Characters of Les Misérables who share a chapter (Knuth 1993), from NetworkX.",
+    "growth": "A sample of the Bianconi-Barabási model: 2,000 nodes, m = 3, uniform fitness.",
+}
+
+
+def example(name: str) -> Graph:
+    """A built-in network: "karate", "miserables" (both weighted) or "growth" (time-stamped).
+
+    Examples
+    --------
+    >>> example("karate")
+    <Graph: 34 nodes, 78 edges, undirected, weighted>
+    """
+    require_choice("the example", name, _CREDITS)
+    if name == "growth":
+        from scipy import stats
+
+        from netwright.models import BianconiBarabasi
+
+        graph = BianconiBarabasi(2000, 3, stats.uniform()).sample(rng=0)
+    else:
+        import networkx as nx
+
+        from netwright.core.convert import as_graph
+
+        graph = as_graph(nx.karate_club_graph() if name == "karate" else nx.les_miserables_graph())
+    return graph.with_provenance(Provenance(f"example:{name}", notes=(_CREDITS[name],)))

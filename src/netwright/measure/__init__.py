@@ -1,0 +1,5 @@
+"""The structure of a network: degrees, components, triangles, paths and centralities."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,92 @@
+"""One self-contained HTML page, made of sections."""
+
+from __future__ import annotations
+
+import base64
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from netwright import __version__
+from netwright.core.files import PathLike, whole_file
+from netwright.core.result import Result
+from netwright.core.view import Table, View
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A figure, and a caption that says how to read it."""
+
+    figure: Figure
+    caption: str
+
+    def data_url(self) -> str:
+        """The figure as a URL that holds it. In an <img>, an SVG can run and fetch nothing."""
+        from matplotlib import rc_context
+
+        buffer = io.BytesIO()
+        with rc_context({"svg.hashsalt": "netwright", "svg.fonttype": "path"}):
+            self.figure.savefig(buffer, format="svg", dpi=170, metadata={"Date": None})
+        return "data:image/svg+xml;base64," + base64.b64encode(buffer.getvalue()).decode()
+
+
+@dataclass(frozen=True)
+class Section:
+    """A heading and what stands under it.
+
+    Attributes
+    ----------
+    blocks
+        Paragraphs of plain text, tables and pictures, in order.
+    findings
+        Sentences for the top of the page, each with its number.
+    result
+        What the section shows, for `to_dict`.
+    """
+
+    title: str
+    blocks: Sequence[str | Table | Picture]
+    findings: Sequence[str] = ()
+    result: Result | None = None
+
+
+@dataclass(frozen=True)
+class Page(Result):
+    """Findings, then sections. `save` writes it as one file that needs no other."""
+
+    title: str
+    subtitle: str
+    sections: Sequence[Section]
+
+    @property
+    def findings(self) -> list[str]:
+        """The sentences that open the page."""
+        return [finding for section in self.sections for finding in section.findings]
+
+    def view(self) -> View:
+        return View(self.title, notes=[f"• {finding}" for finding in self.findings])
+
+    def to_dict(self) -> dict[str, Any]:
+        results = {s.title: s.result.to_dict() for s in self.sections if s.result is not None}
+        return {"title": self.title, "findings": self.findings, "sections": results}
+
+    def html(self) -> str:
+        """The whole page."""
+        import jinja2
+
+        environment = jinja2.Environment(
+            loader=jinja2.PackageLoader("netwright.pages", ""),
+            autoescape=True,
+            trim_blocks=True,
+            undefined=jinja2.StrictUndefined,
+        )
+        return environment.get_template("page.html").render(page=self, version=__version__)
+
+    def save(self, path: PathLike) -> None:
+        """Write the page, whole or not at all."""
+        with whole_file(path) as file:
+            file.write(self.html().encode(errors="replace"))

@@ -1,0 +1,1 @@
+"""The report: every question asked of one network, a module for each section."""

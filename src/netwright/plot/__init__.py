@@ -1,0 +1,1 @@
+"""Drawing primitives over arrays, in one house style."""
