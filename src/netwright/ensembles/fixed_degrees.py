@@ -1,0 +1,108 @@
+"""The microcanonical ensemble: every simple graph with the given degrees is equally likely."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from netwright.core.checks import require_count
+from netwright.core.convert import as_graph
+from netwright.core.graph import Graph
+from netwright.core.model import Model
+from netwright.core.provenance import Provenance
+from netwright.core.types import GraphLike, Nodes, Seed
+from netwright.ensembles.layouts import first_side, layout_of
+from netwright.ensembles.swaps import SwapChain
+
+_TRIALS_AN_EDGE = 10
+_AMPLE_SUCCESS = 0.25
+_KEPT = {
+    "undirected": "fixed degrees",
+    "directed": "fixed in- and out-degrees",
+    "bipartite": "fixed degrees on both sides",
+}
+
+
+@dataclass(frozen=True)
+class Microcanonical(Model):
+    """The uniform law over simple graphs with the degrees of `graph`. See `microcanonical`."""
+
+    graph: Graph
+    trials: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.trials is not None:
+            require_count("trials", self.trials, minimum=1)
+        object.__setattr__(self, "graph", as_graph(self.graph).simple())
+        _ = self._start
+
+    def __str__(self) -> str:
+        return f"{_KEPT[layout_of(self.graph)]} (microcanonical)"
+
+    def sample(self, *, rng: Seed = None) -> Graph:
+        """Draw one graph, with the same nodes and no edge columns."""
+        g, rng = self.graph, np.random.default_rng(rng)
+        chain = self._chain()
+        chain.run(self._steps, rng)
+        source, target = chain.ends()
+        if layout_of(g) == "directed":
+            twin = self._shuffled_twins(rng)
+            source, target = twin[source], twin[target]
+        return Graph.adopt(
+            source,
+            target,
+            g.n_nodes,
+            directed=g.directed,
+            simple=True,
+            nodes=g.nodes,
+            provenance=Provenance(str(self)),
+        )
+
+    @cached_property
+    def _start(self) -> tuple[Nodes, Nodes]:
+        g = self.graph
+        if layout_of(g) != "bipartite":
+            return g.source, g.target
+        forward = first_side(g)[g.source]
+        return np.where(forward, g.source, g.target), np.where(forward, g.target, g.source)
+
+    def _chain(self) -> SwapChain:
+        return SwapChain(*self._start, ordered=layout_of(self.graph) != "undirected")
+
+    @cached_property
+    def _steps(self) -> int:
+        """The trials in a sample. A pilot run sets them: a chain that timed itself would be biased.
+
+        A chain forgets its start at a pace that goes as the root of its rate of success.
+        """
+        usual = (self.trials or _TRIALS_AN_EDGE) * self.graph.n_edges
+        if self.trials or self.graph.n_edges < 2:
+            return usual
+        chain, rng = self._chain(), np.random.default_rng(0)
+        tried = made = 0
+        while made < 50 and tried < min(100 * usual, 2**20):
+            made += chain.run(tried + 256, rng)
+            tried += tried + 256
+        slowness = math.sqrt(_AMPLE_SUCCESS * tried / made) if made else 1
+        return int(min(usual * max(slowness, 1), max(10 * usual, 2**22)))
+
+    def _shuffled_twins(self, rng: np.random.Generator) -> Nodes:
+        """A random renaming among nodes of equal in- and out-degree.
+
+        Swaps cannot reverse a directed triangle that every graph with these degrees holds. Its
+        three nodes have equal degrees, so renaming does.
+        """
+        g = self.graph
+        degrees = g.degree("out") * g.n_nodes + g.degree("in")
+        shuffled = rng.permutation(g.n_nodes)
+        twin = np.empty(g.n_nodes, np.int32)
+        twin[np.argsort(degrees, kind="stable")] = shuffled[
+            np.argsort(degrees[shuffled], kind="stable")
+        ]
+        return twin
+
+
+def microcanonical(g: GraphLike, *, trials: int | None = None) -> Microcanonical:
+    """The null model in which every node keeps its degree exactly."""
+    return Microcanonical(g, trials)
