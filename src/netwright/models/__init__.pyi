@@ -1,4 +1,7 @@
 from . import growth as growth
+from .classical import Austin as Austin
+from .classical import ErdosRenyi as ErdosRenyi
+from .classical import Gilbert as Gilbert
 from .growth import AielloChungLu as AielloChungLu
 from .growth import BarabasiAlbert as BarabasiAlbert
 from .growth import BianconiBarabasi as BianconiBarabasi
@@ -6,3 +9,9 @@ from .growth import ExtendedBarabasiAlbert as ExtendedBarabasiAlbert
 from .growth import Growth as Growth
 from .growth import Henneberg as Henneberg
 from .growth import Schedule as Schedule
+from .regular import Complete as Complete
+from .regular import Lattice as Lattice
+from .regular import Ring as Ring
+from .regular import Star as Star
+from .small_worlds import NewmanWatts as NewmanWatts
+from .small_worlds import WattsStrogatz as WattsStrogatz

@@ -1,0 +1,91 @@
+"""Degree laws as tables, for `Theory.degree_pmf`. They spare the import of scipy.stats."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from netwright.core.types import Floats, Integers
+
+
+@dataclass(frozen=True)
+class DegreeLaw:
+    """The share of nodes at each of some ascending degrees; 0 at any other."""
+
+    degrees: Integers
+    shares: Floats
+
+    def __call__(self, k: Integers) -> Floats:
+        place = np.minimum(np.searchsorted(self.degrees, k), len(self.degrees) - 1)
+        return np.where(self.degrees[place] == k, self.shares[place], 0.0)
+
+    def plus(self, other: "DegreeLaw") -> "DegreeLaw":
+        """The law of the sum of independent draws. Both must list consecutive degrees."""
+        shares = np.convolve(self.shares, other.shares)
+        return DegreeLaw(self.degrees[0] + other.degrees[0] + np.arange(len(shares)), shares)
+
+
+def counted(*classes: tuple[int, float]) -> DegreeLaw:
+    """The law of a graph with so many nodes of each degree, given as (degree, nodes) pairs."""
+    degrees, place = np.unique([degree for degree, _ in classes], return_inverse=True)
+    nodes = np.bincount(place, [float(count) for _, count in classes])
+    return DegreeLaw(degrees, nodes / nodes.sum())
+
+
+def binomial(trials: int, p: float) -> DegreeLaw:
+    """The successes in independent trials."""
+    if p in (0, 1):
+        return counted((int(trials * p), 1))
+    return _from_ratios(trials * p, 0, trials, lambda k: (trials - k) / (k + 1) * p / (1 - p))
+
+
+def poisson(mean: float) -> DegreeLaw:
+    """Poisson's law."""
+    return _from_ratios(mean, 0, math.inf if mean else 0, lambda k: mean / (k + 1))
+
+
+def hypergeometric(total: int, marked: int, drawn: int) -> DegreeLaw:
+    """The marked items among those drawn without replacement."""
+    spare = total - marked - drawn
+    return _from_ratios(
+        marked * drawn / max(total, 1),
+        max(0, -spare),
+        min(marked, drawn),
+        lambda k: (marked - k) * (drawn - k) / ((k + 1) * (spare + k + 1)),
+    )
+
+
+def _from_ratios(
+    mean: float, low: int, high: float, ratio: Callable[[Floats], Floats]
+) -> DegreeLaw:
+    """The law with p(k + 1) / p(k) = ratio(k), as far from its mean as a float can tell."""
+    reach = 40 * math.sqrt(mean) + 300
+    degrees = np.arange(int(max(low, mean - reach)), int(min(high, mean + reach)) + 1)
+    with np.errstate(divide="ignore"):
+        logs = np.append(0, np.cumsum(np.log(ratio(degrees[:-1].astype(float)))))
+    shares = np.exp(logs - logs.max())
+    return DegreeLaw(degrees, shares / shares.sum())
+
+
+class PoissonMixture:
+    """The law of nodes whose degrees are Poisson, each with its own mean."""
+
+    def __init__(self, means: Floats, weights: Floats | None = None) -> None:
+        weights = np.ones(len(means)) if weights is None else weights
+        # Means within a fiftieth of a standard deviation are pooled.
+        pool = np.unique(np.floor(100 * np.sqrt(means)), return_inverse=True)[1]
+        mass = np.bincount(pool, weights)
+        self._means = np.bincount(pool, weights * means) / mass
+        self._shares = mass / mass.sum()
+
+    def __call__(self, k: Integers) -> Floats:
+        from scipy.special import gammaln, xlogy
+
+        shares = np.empty(len(k))
+        step = max(1, 2**20 // len(self._means))
+        for start in range(0, len(k), step):
+            some = k[start : start + step, None]
+            logs = xlogy(some, self._means) - self._means - gammaln(some + 1)
+            shares[start : start + step] = np.exp(logs) @ self._shares
+        return shares
