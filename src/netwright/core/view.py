@@ -38,6 +38,30 @@ def show(value: object, *, error: float | None = None) -> str:
     return f"{number:,.0f}" if 1000 <= abs(number) < 1e12 else f"{number:z.4g}"
 
 
+def percent(share: float) -> str:
+    """A share in percent, never rounded to none or all.
+
+    Examples
+    --------
+    >>> percent(0.256), percent(0.00123), percent(0.99996)
+    ('26%', '0.12%', '99.996%')
+    """
+    margin = min(share, 1 - share)
+    if margin <= 0 or margin >= 0.1:
+        return f"{share:.0%}"
+    return f"{share:.{max(0, -2 - math.floor(math.log10(margin)) + (share < 0.5))}%}"
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """A count with its noun: "1 edge", "2,000 edges"."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(words: Sequence[str]) -> str:
+    """Words as in a sentence: "a, b and c"."""
+    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
+
+
 @dataclass(frozen=True)
 class Table:
     """Rows of values under a header. Cells pass through `show`, and stay text everywhere."""

@@ -6,7 +6,7 @@ import base64
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from netwright import __version__
 from netwright.core.files import PathLike, whole_file
@@ -86,7 +86,11 @@ class Page(Result):
         )
         return environment.get_template("page.html").render(page=self, version=__version__)
 
+    def write(self, file: IO[bytes]) -> None:
+        """Write the page to an open binary file."""
+        file.write(self.html().encode(errors="replace"))
+
     def save(self, path: PathLike) -> None:
         """Write the page, whole or not at all."""
         with whole_file(path) as file:
-            file.write(self.html().encode(errors="replace"))
+            self.write(file)

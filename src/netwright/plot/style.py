@@ -58,17 +58,22 @@ def legend(ax: Axes, **options: Any) -> None:
             label.set_parse_math(False)
 
 
-def panels(columns: int = 1, rows: int = 1) -> tuple[Figure, list[Axes]]:
-    """A figure for a page, which pyplot does not track, and its Axes in reading order."""
+def panels(
+    columns: int = 1, rows: int = 1, *, size: tuple[float, float] = PANEL_INCHES
+) -> tuple[Figure, list[Axes]]:
+    """A figure for a page, which pyplot does not track, and its Axes in reading order.
+
+    `size` is that of one panel, in inches.
+    """
     from matplotlib.figure import Figure
 
-    width, height = PANEL_INCHES
+    width, height = size
     figure = Figure((width * columns, height * rows))
     # Fixed margins: a layout engine would draw the figure twice.
     figure.subplots_adjust(
-        left=0.17 / columns,
+        left=0.78 / (width * columns),
         right=1 - 0.04 / columns,
-        bottom=0.15 / rows,
+        bottom=0.52 / (height * rows),
         top=1 - 0.09 / rows,
         wspace=0.27,
         hspace=0.34,

@@ -7,6 +7,8 @@ import numpy as np
 
 from netwright.core.graph import Graph
 from netwright.core.types import Floats
+from netwright.measure import Summary, summary
+from netwright.plot.layout import layout
 
 MAX_DRAWN_NODES, MAX_DRAWN_EDGES = 12_000, 30_000
 
@@ -28,10 +30,13 @@ class Subject:
         return self.graph.simple(directed=False)
 
     @cached_property
+    def summary(self) -> Summary:
+        """The main numbers."""
+        return summary(self.graph, rng=self.rng("summary"))
+
+    @cached_property
     def positions(self) -> Floats | None:
         """Where to draw each node; None if the network is too large to draw."""
-        from netwright.plot.layout import layout
-
         if self.graph.n_nodes > MAX_DRAWN_NODES or self.skeleton.n_edges > MAX_DRAWN_EDGES:
             return None
         return layout(self.skeleton, rng=self.rng("layout"))

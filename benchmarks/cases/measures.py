@@ -1,0 +1,307 @@
+"""nw.measure, on graphs whose adjacency is built, as the peers' is."""
+
+import networkit as nk
+import numpy as np
+import rustworkx as rx
+
+import netwright as nw
+from benchmarks.harness import case, on_threads
+from benchmarks.inputs import grid, hubs, to_networkit, to_rustworkx
+from netwright import measure
+
+nk.setLogLevel("ERROR")
+
+
+def peers(g):
+    return g.to_igraph(), to_networkit(g), to_rustworkx(g)
+
+
+def scattered(n, m, *, directed=False):
+    ends = np.random.default_rng(0).integers(n, size=(2, m))
+    return nw.Graph(*ends, n_nodes=n, directed=directed).simple()
+
+
+def with_weights(g):
+    return g.with_edges({"weight": np.random.default_rng(0).uniform(1, 10, g.n_edges)})
+
+
+def paths(g):
+    ig, kit, rust = peers(g)
+    return {
+        "netwright": lambda: measure.path_lengths(g),
+        "igraph": ig.average_path_length,
+        "NetworKit": lambda: nk.centrality.Closeness(kit, False, 1).run(),
+        "rustworkx": lambda: rx.unweighted_average_shortest_path_length(rust, disconnected=True),
+    }
+
+
+@case("Mean path length, hubs, 1e4 nodes", target=20)
+def paths_hubs():
+    return paths(hubs(10_000))
+
+
+@case("Mean path length, 100×100 grid", target=3)
+def paths_grid():
+    return paths(grid(100))
+
+
+@case("Mean path length, small world at p = 0.001, 1e4 nodes", target=3)
+def paths_small_world():
+    return paths(nw.models.WattsStrogatz(10_000, 10, 0.001).sample(rng=0))
+
+
+@case("Mean path length, one chain of 1e4 nodes", target=3)
+def paths_chain():
+    return paths(nw.Graph(np.arange(9_999), np.arange(1, 10_000)))
+
+
+@case("Mean path length, directed, 1e4 nodes", target=2)
+def paths_directed():
+    return paths(scattered(10_000, 30_000, directed=True))
+
+
+@case("Mean path length, weighted, 2,000 nodes", target=2)
+def paths_weighted():
+    g = with_weights(hubs(2_000))
+    ig, kit, _ = peers(g)
+    return {
+        "netwright": lambda: measure.path_lengths(g, weighted=True),
+        "igraph": lambda: ig.average_path_length(weights="weight"),
+        "NetworKit": lambda: nk.distance.APSP(kit).run(),
+    }
+
+
+def local_clustering(g):
+    ig, kit = g.to_igraph(), to_networkit(g)
+    return {
+        "netwright": lambda: measure.clustering(g),
+        "igraph": ig.transitivity_local_undirected,
+        "NetworKit": lambda: nk.centrality.LocalClusteringCoefficient(kit, True).run(),
+    }
+
+
+@case("Clustering, hubs, 2e6 edges", target=2)
+def clustering_hubs():
+    return local_clustering(hubs(500_000))
+
+
+@case("Clustering, dense, 2,000 nodes", target=2)
+def clustering_dense():
+    return local_clustering(scattered(2_000, 400_000))
+
+
+@case("Clustering, 700×700 grid", target=2)
+def clustering_grid():
+    return local_clustering(grid(700))
+
+
+@case("Transitivity, small world, 1e6 edges", target=2)
+def transitivity():
+    g = nw.models.WattsStrogatz(200_000, 10, 0.1).sample(rng=0)
+    ig, kit, rust = peers(g)
+    return {
+        "netwright": lambda: measure.transitivity(g),
+        "igraph": ig.transitivity_undirected,
+        "NetworKit": lambda: nk.globals.ClusteringCoefficient.exactGlobal(kit),
+        "rustworkx": lambda: rx.transitivity(rust),
+    }
+
+
+def node_betweenness(g):
+    ig, kit, rust = peers(g)
+    return {
+        "netwright": lambda: measure.betweenness(g),
+        "igraph": ig.betweenness,
+        "NetworKit": lambda: nk.centrality.Betweenness(kit).run(),
+        "rustworkx": lambda: rx.betweenness_centrality(rust),
+    }
+
+
+@case("Betweenness, hubs, 3,000 nodes", target=2)
+def betweenness_hubs():
+    return node_betweenness(hubs(3_000))
+
+
+@case("Betweenness, 60×60 grid", target=2)
+def betweenness_grid():
+    return node_betweenness(grid(60))
+
+
+@case("Betweenness, weighted, 2,000 nodes", target=2)
+def betweenness_weighted():
+    g = with_weights(hubs(2_000))
+    ig, kit, _ = peers(g)
+    return {
+        "netwright": lambda: measure.betweenness(g, weighted=True),
+        "igraph": lambda: ig.betweenness(weights="weight"),
+        "NetworKit": lambda: nk.centrality.Betweenness(kit).run(),
+    }
+
+
+@case("Edge betweenness, directed, 3,000 nodes", target=2)
+def edge_betweenness():
+    g = scattered(3_000, 12_000, directed=True)
+    ig, kit, rust = peers(g)
+    kit.indexEdges()
+    return {
+        "netwright": lambda: measure.edge_betweenness(g),
+        "igraph": ig.edge_betweenness,
+        "NetworKit": lambda: nk.centrality.Betweenness(kit, computeEdgeCentrality=True).run(),
+        "rustworkx": lambda: rx.edge_betweenness_centrality(rust),
+    }
+
+
+def weak(g):
+    ig, kit, rust = peers(g)
+    return {
+        "netwright": lambda: measure.components(g),
+        "igraph": ig.connected_components,
+        "NetworKit": lambda: nk.components.ConnectedComponents(kit).run(),
+        "rustworkx": lambda: rx.connected_components(rust),
+    }
+
+
+@case("Components, hubs, 2e6 edges", target=2)
+def components_hubs():
+    return weak(hubs(500_000))
+
+
+@case("Components, 2.5e5 of them", target=2)
+def components_many():
+    return weak(scattered(500_000, 250_000))
+
+
+@case("Strong components, 1e6 arcs", target=2)
+def strong_components():
+    g = scattered(300_000, 1_000_000, directed=True)
+    ig, kit, rust = peers(g)
+    return {
+        "netwright": lambda: measure.components(g, strong=True),
+        "igraph": ig.connected_components,
+        "NetworKit": lambda: nk.components.StronglyConnectedComponents(kit).run(),
+        "rustworkx": lambda: rx.strongly_connected_components(rust),
+    }
+
+
+def walk(g):
+    ig, kit = g.to_igraph(), to_networkit(g)
+
+    def networkit():
+        ranking = nk.centrality.PageRank(kit, 0.85, 1e-10)  # to our tolerance, in our norm
+        ranking.norm = nk.centrality.Norm.L1_NORM
+        return ranking.run()
+
+    return {"netwright": lambda: measure.pagerank(g), "igraph": ig.pagerank, "NetworKit": networkit}
+
+
+@case("PageRank, hubs, 1e6 edges", target=2)
+def pagerank_hubs():
+    return walk(hubs(250_000))
+
+
+@case("PageRank, directed, 1e6 arcs", target=2)
+def pagerank_directed():
+    return walk(scattered(250_000, 1_000_000, directed=True))
+
+
+@case("Core numbers, 2e6 edges", target=2)
+def core_numbers():
+    g = scattered(500_000, 2_000_000)
+    ig, kit, rust = peers(g)
+    return {
+        "netwright": lambda: measure.core_numbers(g),
+        "igraph": ig.coreness,
+        "NetworKit": lambda: nk.centrality.CoreDecomposition(kit).run(),
+        "rustworkx": lambda: rx.core_number(rust),
+    }
+
+
+@case("Assortativity, 2e6 edges", target=2)
+def assortativity():
+    g = hubs(500_000)
+    ig, kit = g.to_igraph(), to_networkit(g)
+    degree = g.degree().astype(float).tolist()
+    return {
+        "netwright": lambda: measure.assortativity(g),
+        "igraph": ig.assortativity_degree,
+        "NetworKit": lambda: nk.correlation.Assortativity(kit, degree).run(),
+    }
+
+
+@case("Degree correlations, 2e6 edges", target=2)
+def degree_correlations():
+    g = hubs(500_000)
+    return {"netwright": lambda: measure.degree_correlations(g), "igraph": g.to_igraph().knn}
+
+
+@case("Degree distribution, 2e6 edges", target=2)
+def degree_distribution():
+    g = hubs(500_000)
+    ig = g.to_igraph()
+    return {
+        "netwright": lambda: measure.degree_distribution(g),
+        "igraph": lambda: np.bincount(ig.degree()),
+    }
+
+
+@case("Strengths, 2e6 edges", target=2)
+def strength():
+    g = with_weights(hubs(500_000))
+    ig = g.to_igraph()
+    return {
+        "netwright": lambda: measure.strength(g),
+        "igraph": lambda: ig.strength(weights="weight"),
+    }
+
+
+@case("Communities by Leiden (graspologic's), 4e5 edges", target=2)
+def communities():
+    g = hubs(100_000)
+    ig, kit = g.to_igraph(), to_networkit(g)
+    return {
+        "netwright": lambda: measure.communities(g, rng=0),
+        "igraph": lambda: ig.community_leiden("modularity", n_iterations=2),
+        "NetworKit": lambda: nk.community.ParallelLeiden(kit, iterations=2).run(),
+    }
+
+
+@case("1,000 random graphs of 100 nodes, each with six measures", target=1)
+def small_calls():
+    import igraph
+
+    def ours():
+        rng = np.random.default_rng(0)
+        for _ in range(1000):
+            g = nw.models.Gilbert(100, 0.08).sample(rng=rng)
+            g.degree(), measure.components(g), measure.clustering(g)
+            measure.transitivity(g), measure.assortativity(g), measure.path_lengths(g)
+
+    def theirs():
+        for _ in range(1000):
+            g = igraph.Graph.Erdos_Renyi(100, 0.08)
+            g.degree(), g.connected_components(), g.transitivity_local_undirected()
+            g.transitivity_undirected(), g.assortativity_degree(), g.average_path_length()
+
+    return {"netwright": ours, "igraph": theirs}
+
+
+def two_cores(call):
+    return {"netwright": on_threads(2, call), "netwright, one thread": on_threads(1, call)}
+
+
+@case("Mean path length on two cores, 3e4 nodes", target=1.7, threads=2)
+def paths_two_cores():
+    g = hubs(30_000)
+    return two_cores(lambda: measure.path_lengths(g))
+
+
+@case("Clustering on two cores, 8e6 edges", target=1.7, threads=2)
+def clustering_two_cores():
+    g = hubs(1_000_000, 8)
+    return two_cores(lambda: measure.clustering(g))
+
+
+@case("Betweenness on two cores, 5,000 nodes", target=1.7, threads=2)
+def betweenness_two_cores():
+    g = hubs(5_000)
+    return two_cores(lambda: measure.betweenness(g))

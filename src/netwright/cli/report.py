@@ -1,0 +1,29 @@
+"""netwright report"""
+
+from pathlib import Path
+
+from netwright.cli.options import COMMON, READING, Common, File, Output, Reading
+from netwright.core.progress import notice
+
+
+def report(
+    file: File, /, *, output: Output = None, reading: Reading = READING, common: Common = COMMON
+) -> None:
+    """Ask every question of a network, and write one HTML page.
+
+    Parameters
+    ----------
+    output
+        The page to write. By default, NAME-report.html in this folder.
+    """
+    from netwright.core.files import whole_file
+    from netwright.pages.report import assemble
+
+    name = Path(file.removeprefix("example:")).name.partition(".")[0].strip("-") or "network"
+    output = output or f"{name}-report.html"
+    with whole_file(output) as destination:  # opened first, so that a bad path fails at once
+        page = assemble.report(reading.load(file), rng=common.seed)
+        page.write(destination)
+    if output != "-":
+        common.show(page)
+        notice(f"Wrote {output}")

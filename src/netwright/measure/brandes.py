@@ -1,0 +1,164 @@
+"""Betweenness, by Brandes's (2001) accumulation.
+
+Each search lists the arcs that lie on shortest paths, in the order met. Counting paths and
+sharing them out are then two passes over that flat list, with no branch.
+"""
+
+import numpy as np
+
+from netwright.core.convert import as_graph
+from netwright.core.errors import InputError
+from netwright.core.graph import Graph
+from netwright.core.kernel import inline, kernel
+from netwright.core.threads import parallel_map
+from netwright.core.types import Array, Floats, GraphLike, Nodes
+from netwright.measure.searches import dijkstra, slot_lengths, source_tasks
+
+_UNSEEN = 2**31 - 1
+_TIE = 1e-10  # weighted paths whose lengths differ by a smaller share are equally short
+
+
+def betweenness(g: GraphLike, *, weighted: bool = False) -> Floats:
+    """For each node, the sum over other pairs of the share of their shortest paths through it.
+
+    Unnormalised. Pairs are unordered, or in a directed graph ordered, with paths along the arcs.
+    Pairs with no path add nothing. Each copy of a repeated edge makes a path of its own. Paths
+    count hops, or with `weighted` take weights as lengths.
+
+    Examples
+    --------
+    >>> betweenness(Graph([0, 1, 2], [1, 2, 3])).tolist()
+    [0.0, 2.0, 2.0, 0.0]
+    """
+    return _flows(as_graph(g), weighted, on_edges=False)
+
+
+def edge_betweenness(g: GraphLike, *, weighted: bool = False) -> Floats:
+    """For each edge, in edge order, the sum over pairs of the share of shortest paths along it.
+
+    The conventions are those of `betweenness`. A self-loop scores 0.
+    """
+    g = as_graph(g)
+    return np.bincount(g.incident_edges(), _flows(g, weighted, on_edges=True), g.n_edges)
+
+
+def _flows(g: Graph, weighted: bool, *, on_edges: bool) -> Floats:
+    indptr, indices = g.adjacency
+    length = slot_lengths(g, "weighted betweenness") if weighted else None
+    n, size = g.n_nodes, len(indices) if on_edges else g.n_nodes
+
+    def work(sources: Nodes) -> Floats:
+        flow = np.zeros(size)
+        order, arcs = np.empty(n + 1, np.uint32), np.empty((len(indices) + 1, 3), np.uint32)
+        space = (order, arcs, np.zeros((n, 2)), on_edges, flow)
+        if length is None:
+            _by_hops(indptr, indices, sources, np.full(n, _UNSEEN, np.int32), *space)
+        else:
+            _by_length(indptr, indices, length, sources, np.full(n, np.inf), *space)
+        return flow
+
+    total = np.zeros(size)
+    tasks = source_tasks(g, np.arange(n, dtype=np.int32), 1e7)
+    for flow in parallel_map(work, tasks, "Betweenness"):
+        if not np.isfinite(flow).all():
+            raise InputError("some pair has over 1e308 shortest paths, too many to count")
+        total += flow
+    return total if g.directed else total / 2
+
+
+@kernel
+def _by_hops(
+    indptr: Nodes,
+    indices: Nodes,
+    sources: Nodes,
+    distance: Nodes,
+    order: Array,
+    arcs: Array,
+    state: Floats,
+    on_edges: bool,
+    flow: Floats,
+) -> None:
+    for source in sources:
+        order[0], distance[source] = source, 0
+        head, tail, n_arcs = 0, 1, 0
+        while head < tail:
+            node = order[head]
+            head += 1
+            onward = distance[node] + 1
+            for slot in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
+                other = np.uint32(indices[slot])
+                before = distance[other]
+                distance[other] = min(before, onward)
+                order[np.uint32(tail)] = other
+                tail += before == _UNSEEN
+                _record(arcs, n_arcs, node, other, slot)
+                n_arcs += before >= onward
+        _share_out(order, tail, arcs, n_arcs, state, on_edges, flow)
+        for place in range(tail):
+            distance[order[place]] = _UNSEEN
+
+
+@kernel
+def _by_length(
+    indptr: Nodes,
+    indices: Nodes,
+    length: Floats,
+    sources: Nodes,
+    distance: Floats,
+    order: Array,
+    arcs: Array,
+    state: Floats,
+    on_edges: bool,
+    flow: Floats,
+) -> None:
+    keys, heap = np.empty(len(indices) + 2), np.empty(len(indices) + 2, np.int32)
+    for source in sources:
+        reached = dijkstra(indptr, indices, length, source, distance, order, keys, heap)
+        n_arcs = 0
+        for place in range(reached):
+            node = order[place]
+            so_far = distance[node]
+            distance[node] = -1.0  # no arc may lead back, however short it is
+            for slot in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
+                other = np.uint32(indices[slot])
+                _record(arcs, n_arcs, node, other, slot)
+                n_arcs += so_far + length[slot] <= distance[other] * (1 + _TIE)
+        _share_out(order, reached, arcs, n_arcs, state, on_edges, flow)
+        for place in range(reached):
+            distance[order[place]] = np.inf
+
+
+@inline
+def _record(arcs: Array, place: int, node: int, other: object, slot: int) -> None:
+    row = np.uint32(place)
+    arcs[row, 0], arcs[row, 1], arcs[row, 2] = node, other, slot
+
+
+@inline
+def _share_out(
+    order: Array,
+    reached: int,
+    arcs: Array,
+    n_arcs: int,
+    state: Floats,
+    on_edges: bool,
+    flow: Floats,
+) -> None:
+    """`state` holds each node's count of paths, and the flow beyond it for each of those paths."""
+    state[order[0], 0] = 1.0
+    for arc in range(n_arcs):
+        state[arcs[arc, 1], 0] += state[arcs[arc, 0], 0]
+    for back in range(n_arcs):
+        arc = np.uint32(n_arcs - 1 - back)
+        node, other = arcs[arc, 0], arcs[arc, 1]
+        a_path = 1 / state[other, 0] + state[other, 1]
+        state[node, 1] += a_path
+        if on_edges:
+            flow[arcs[arc, 2]] += state[node, 0] * a_path
+    for place in range(reached):
+        node = order[place]
+        if place and not on_edges:
+            flow[node] += state[node, 0] * state[node, 1]
+        if state[node, 0] == np.inf:
+            flow[0] = np.inf
+        state[node, 0] = state[node, 1] = 0.0

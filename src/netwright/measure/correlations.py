@@ -1,0 +1,121 @@
+"""Whether hubs link to hubs."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from netwright.core.convert import as_graph
+from netwright.core.kernel import kernel
+from netwright.core.types import Floats, GraphLike, Nodes
+from netwright.core.view import View
+from netwright.measure.spectrum import ByDegree
+from netwright.plot import style
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+def assortativity(g: GraphLike) -> float:
+    """The Pearson correlation of the degrees at the two ends of an edge (Newman 2002).
+
+    In a directed graph, of the source's out-degree with the target's in-degree. A repeated edge
+    counts each time, and weights are ignored. NaN where those degrees do not vary.
+
+    Examples
+    --------
+    >>> from netwright import Graph
+    >>> assortativity(Graph([0, 0, 0], [1, 2, 3]))
+    -1.0
+    """
+    g = as_graph(g)
+    return _pearson(g.source, g.target, g.adjacency.indptr, g.in_adjacency.indptr)
+
+
+@kernel
+def _pearson(source: Nodes, target: Nodes, out_rows: Nodes, in_rows: Nodes) -> float:
+    out_degree, out_mean, out_variance = _end_degrees(out_rows)
+    in_degree, in_mean, in_variance = _end_degrees(in_rows)
+    if not (out_variance > 0 and in_variance > 0):
+        return math.nan
+    product = 0.0
+    for edge in range(len(source)):
+        u, v = np.uint32(source[edge]), np.uint32(target[edge])
+        product += (out_degree[u] - out_mean) * (in_degree[v] - in_mean)
+    return product / len(source) / math.sqrt(out_variance * in_variance)
+
+
+@kernel
+def _end_degrees(indptr: Nodes) -> tuple[Nodes, float, float]:
+    """The degrees, and their mean and variance as met at the end of an edge."""
+    degree = np.empty(len(indptr) - 1, np.int32)
+    squares = 0
+    for node in range(len(degree)):
+        k = indptr[node + 1] - indptr[node]
+        degree[node] = k
+        squares += k * k
+    mean, spread = squares / indptr[-1], 0.0
+    for k in degree:
+        spread += k * (k - mean) * (k - mean)
+    return degree, mean, spread / indptr[-1]
+
+
+@dataclass(frozen=True)
+class DegreeCorrelations(ByDegree):
+    """The mean degree of the neighbours of nodes of degree k, k_nn(k), in `mean`.
+
+    Attributes
+    ----------
+    assortativity
+        See `measure.assortativity`.
+    uncorrelated
+        What k_nn would be at every k without correlations: <k²>/<k>.
+    """
+
+    assortativity: float
+    uncorrelated: float
+
+    def view(self) -> View:
+        facts = {"assortativity": self.assortativity, "if uncorrelated": self.uncorrelated}
+        return replace(super().view(), facts=facts)
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw k_nn(k) beside its value without correlations."""
+        ax = super().plot(ax)
+        ax.axhline(self.uncorrelated, color=style.GREY, ls="--", lw=1, label="uncorrelated")
+        style.legend(ax)
+        return ax
+
+
+def degree_correlations(g: GraphLike) -> DegreeCorrelations:
+    """The mean degree of neighbours, for nodes of each degree (Pastor-Satorras et al. 2001).
+
+    Direction and weights are ignored, and a repeated edge counts each time.
+    """
+    g = as_graph(g)
+    degree = g.degree()
+    total = np.zeros(g.n_nodes)
+    _add_neighbours(g.source, g.target, degree.astype(np.int32), total)
+    convention = "Direction and weights are ignored, and a repeated edge counts each time."
+    if g.directed:
+        convention += " Assortativity alone is of sources' out-degree with targets' in-degree."
+    return DegreeCorrelations.of(
+        degree,
+        total / np.maximum(degree, 1),
+        smallest=1,
+        quantity="mean degree of neighbours",
+        convention=convention,
+        assortativity=assortativity(g),
+        uncorrelated=float(total.sum() / (2 * g.n_edges)) if g.n_edges else math.nan,
+    )
+
+
+@kernel
+def _add_neighbours(source: Nodes, target: Nodes, degree: Nodes, total: Floats) -> None:
+    for edge in range(len(source)):
+        u, v = np.uint32(source[edge]), np.uint32(target[edge])
+        total[u] += degree[v]
+        total[v] += degree[u]

@@ -1,0 +1,180 @@
+"""Degrees, strengths and the degree distribution."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from netwright.core.checks import require_choice, require_number
+from netwright.core.convert import as_graph
+from netwright.core.errors import InputError
+from netwright.core.graph import Mode
+from netwright.core.kernel import kernel
+from netwright.core.result import Result
+from netwright.core.types import Floats, GraphLike, Integers, Nodes
+from netwright.core.view import Table, View
+from netwright.measure.weights import require_weights
+from netwright.plot import style
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.axes import Axes
+
+DEGREE_NAMES = {"all": "degree", "in": "in-degree", "out": "out-degree"}
+
+
+def degree(g: GraphLike, mode: Mode = "all") -> Integers:
+    """The edge ends at each node. A repeated edge counts each time, and a self-loop twice.
+
+    `mode` picks the "in", "out" or "all" ends of a directed graph's arcs. Weights are ignored.
+    """
+    return as_graph(g).degree(mode)
+
+
+def strength(g: GraphLike, mode: Mode = "all") -> Floats:
+    """The sum of the weights at each node, counted as `degree` counts edges.
+
+    A graph without weights is refused.
+    """
+    g = as_graph(g)
+    require_choice("mode", mode, DEGREE_NAMES)
+    weight = require_weights(g, "strength")
+    total = np.zeros(g.n_nodes)
+    for ends, left_out in ((g.source, "in"), (g.target, "out")):
+        if not (g.directed and mode == left_out):
+            _add_at(total, ends, weight)
+    return total
+
+
+@kernel
+def _add_at(total: Floats, nodes: Nodes, amounts: Floats) -> None:
+    for edge in range(len(nodes)):
+        total[np.uint32(nodes[edge])] += amounts[edge]
+
+
+def mean_degree(g: GraphLike) -> float:
+    """Twice the edges, over the nodes; in a directed graph, in-degree plus out-degree."""
+    g = as_graph(g)
+    return 2 * g.n_edges / g.n_nodes if g.n_nodes else math.nan
+
+
+def max_degree(g: GraphLike, mode: Mode = "all") -> int:
+    """The largest `degree`."""
+    return int(degree(g, mode).max(initial=0))
+
+
+def log_bins(smallest: int, largest: int, ratio: float) -> Integers:
+    """Whole-number edges that grow by `ratio`; bin j holds edges[j] <= k < edges[j + 1]."""
+    edges = [max(smallest, 1)]
+    while edges[-1] <= largest:
+        edges.append(max(edges[-1] + 1, math.ceil(ratio * edges[-1])))
+    return np.array(edges)
+
+
+def bin_centres(edges: Integers) -> Floats:
+    """The geometric middle of each bin's first and last degree."""
+    return np.sqrt(edges[:-1] * (edges[1:] - 1.0))
+
+
+@dataclass(frozen=True)
+class DegreeDistribution(Result):
+    """How many nodes have each degree.
+
+    Attributes
+    ----------
+    degree, count, share
+        Each degree that occurs, ascending; its nodes; and their share of all nodes.
+    cumulative
+        The share of nodes with at least that degree.
+    bin_edges
+        Logarithmic bins, from the smallest degree above 0.
+    binned_degree, binned_density
+        The geometric middle of each bin that holds a node, and its share of nodes per degree.
+        They are for display: `infer.tail` estimates an exponent.
+    zero_share
+        The share of nodes of degree 0, which no bin holds.
+    """
+
+    mode: str
+    mean: float
+    sd: float
+    zero_share: float
+    degree: Integers
+    count: Integers
+    share: Floats
+    cumulative: Floats
+    bin_edges: Integers
+    binned_degree: Floats
+    binned_density: Floats
+
+    def view(self) -> View:
+        facts = {"mean": self.mean, "standard deviation": self.sd, "largest": self.degree[-1]}
+        rows = list(zip(self.binned_degree, self.binned_density, strict=True))
+        return View(
+            f"Distribution of {DEGREE_NAMES[self.mode]}",
+            facts | {"share at 0": self.zero_share},
+            [Table(("middle of bin", "share of nodes per degree"), rows)],
+            ["A repeated edge counts each time, and a self-loop twice."],
+        )
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row for each degree that occurs."""
+        import polars as pl
+
+        return pl.DataFrame(
+            {name: getattr(self, name) for name in ("degree", "count", "share", "cumulative")}
+        )
+
+    def plot(self, ax: Axes | None = None, *, cumulative: bool = False) -> Axes:
+        """Draw the log-binned distribution over the raw one, or else the cumulative one."""
+        name = DEGREE_NAMES[self.mode]
+        shown = self.degree > 0
+        ylabel = f"share with {name} ≥ k" if cumulative else "share of nodes"
+        ax = style.axes(ax, f"{name} k", ylabel, log="xy" if shown.any() else "")
+        if cumulative:
+            ax.plot(self.degree[shown], self.cumulative[shown], "o-", ms=3, lw=1, label=name)
+        else:
+            (line,) = ax.plot(self.binned_degree, self.binned_density, "o-", ms=5, label=name)
+            ax.plot(self.degree[shown], self.share[shown], ".", color=line.get_color(), alpha=0.25)
+        return ax
+
+
+def degree_distribution(
+    g: GraphLike, mode: Mode = "all", *, ratio: float = 1.5
+) -> DegreeDistribution:
+    """The raw, cumulative and log-binned distributions of `degree`.
+
+    Each bin starts at about `ratio` times the degree at which the last one did.
+
+    Examples
+    --------
+    >>> from netwright import Graph
+    >>> degree_distribution(Graph([0, 0, 0], [1, 2, 3])).cumulative.tolist()
+    [1.0, 0.25]
+    """
+    g = as_graph(g)
+    require_number("ratio", ratio, above=1, maximum=1e6)
+    if not g.n_nodes:
+        raise InputError("a graph with no nodes has no degree distribution")
+    tally = np.bincount(g.degree(mode))
+    degrees = np.flatnonzero(tally)
+    share = tally[degrees] / g.n_nodes
+    edges = log_bins(int(degrees[degrees > 0].min(initial=len(tally))), len(tally) - 1, ratio)
+    density = np.add.reduceat(tally, edges[:-1]) / (g.n_nodes * np.diff(edges))
+    mean = float(degrees @ share)
+    return DegreeDistribution(
+        mode=mode if g.directed else "all",
+        mean=mean,
+        sd=math.sqrt((degrees - mean) ** 2 @ share),
+        zero_share=float(tally[0] / g.n_nodes),
+        degree=degrees,
+        count=tally[degrees],
+        share=share,
+        cumulative=np.cumsum(tally[degrees][::-1])[::-1] / g.n_nodes,
+        bin_edges=edges,
+        binned_degree=bin_centres(edges)[density > 0],
+        binned_density=density[density > 0],
+    )

@@ -1,0 +1,200 @@
+"""The lengths of shortest paths."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+from threading import get_ident
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from netwright.core.checks import require_count
+from netwright.core.convert import as_graph
+from netwright.core.errors import InputError
+from netwright.core.graph import Graph
+from netwright.core.kernel import kernel
+from netwright.core.result import Result
+from netwright.core.threads import parallel_map
+from netwright.core.types import Array, Floats, GraphLike, Integers, Nodes, Seed
+from netwright.core.view import View, show
+from netwright.measure.hops import BATCH, HopCounter, neighbourly_order
+from netwright.measure.searches import dijkstra, slot_lengths, source_tasks
+from netwright.plot import style
+
+if TYPE_CHECKING:
+    import polars as pl
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True)
+class PathLengths(Result):
+    """Distances between the pairs of nodes that a path joins.
+
+    Attributes
+    ----------
+    mean
+        NaN if no pair is joined.
+    error
+        The standard error of a sampled mean; None if it is exact.
+    diameter
+        The longest distance; from a sample, a lower bound.
+    histogram
+        At index d, the pairs at d hops: unordered, or ordered in a directed graph. From a sample,
+        an estimate. None for weighted lengths.
+    connected_share
+        The share of pairs that a path joins; from a sample, an estimate.
+    sources
+        The number of nodes sampled; None if all were searched.
+    """
+
+    mean: float
+    error: float | None
+    diameter: float
+    histogram: Array | None
+    connected_share: float
+    sources: int | None
+    convention: str
+
+    def facts(self) -> dict[str, object]:
+        """The mean and the diameter, marked where they are estimates."""
+        return {
+            "mean path length": show(self.mean, error=self.error),
+            "diameter": "at least " * (self.sources is not None) + show(self.diameter),
+        }
+
+    def view(self) -> View:
+        joined = "≈ " * (self.sources is not None) + show(self.connected_share)
+        facts = self.facts() | {"share of pairs joined": joined}
+        return View("Path lengths", facts, notes=[self.convention])
+
+    def to_frame(self) -> pl.DataFrame:
+        """A row for each distance."""
+        import polars as pl
+
+        return pl.DataFrame({"pairs": self._pairs()}).with_row_index("distance", 1)
+
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw the share of joined pairs at each distance, and the mean."""
+        pairs = self._pairs()
+        ax = style.axes(ax, "distance in hops", "share of joined pairs")
+        ax.stairs(pairs / (pairs.sum() or 1), np.arange(len(pairs) + 1) + 0.5, fill=True, alpha=0.8)
+        ax.axvline(self.mean, color=style.INK, ls="--", lw=1, label="mean")
+        ax.locator_params(axis="x", integer=True, min_n_ticks=1)
+        style.legend(ax)
+        return ax
+
+    def _pairs(self) -> Array:
+        if self.histogram is None:
+            raise InputError("weighted path lengths have no histogram of hops")
+        return self.histogram[1:]
+
+
+def path_lengths(
+    g: GraphLike, sources: int | None = None, *, weighted: bool = False, rng: Seed = None
+) -> PathLengths:
+    """The mean, the longest and the histogram of distances, over pairs that a path joins.
+
+    Paths follow the arcs of a directed graph. They count hops, or with `weighted` take weights
+    as lengths. The answer is exact unless `sources` asks to search from only that many random
+    nodes, and then the mean comes with its standard error.
+
+    Examples
+    --------
+    >>> lengths = path_lengths(Graph([0, 1, 2], [1, 2, 3]))
+    >>> lengths.diameter, lengths.histogram.tolist()
+    (3, [0, 3, 2, 1])
+    """
+    g = as_graph(g)
+    starts, scale = _choose_sources(g, sources, rng)
+    sampled = scale > 1
+    histogram: Array | None = None
+    if weighted:
+        tallies = _weighted_tallies(g, starts)
+        pairs, total = tallies[:, :2].sum(axis=0).tolist()
+        diameter = float(tallies[:, 2].max(initial=0))
+    else:
+        counts, tallies = _hop_tallies(g, starts, each=sampled)
+        pairs, total = int(counts.sum()), float(counts @ np.arange(len(counts), dtype=float))
+        diameter = len(counts) - 1
+        histogram = counts * scale / (2 - g.directed) if sampled else counts // (2 - g.directed)
+    mean = total / pairs if pairs else math.nan
+    error = None
+    if sampled:  # of a ratio of two sums, over a sample drawn without replacement
+        residual = tallies[:, 1] - mean * tallies[:, 0]
+        error = math.sqrt(len(starts) * (1 - 1 / scale) * residual.var(ddof=1)) / (pairs or 1)
+    convention = (
+        f"Paths {'add up weights' if weighted else 'count hops'}"
+        f"{' along the arcs' * g.directed}, over the pairs that a path joins."
+        + f" Estimated from {len(starts):,} random sources; ± is one standard error."
+        * sampled
+    )
+    share = pairs * scale / (g.n_nodes * (g.n_nodes - 1)) if g.n_nodes > 1 else math.nan
+    return PathLengths(
+        mean,
+        error,
+        diameter,
+        histogram,
+        min(share, 1.0),
+        len(starts) if sampled else None,
+        convention,
+    )
+
+
+def mean_path_length(g: GraphLike) -> float:
+    """The exact mean of `path_lengths`."""
+    return path_lengths(g).mean
+
+
+def affordable_sources(g: Graph, steps: float) -> int | None:
+    """The `sources` that keep searches to about `steps` steps; None if all of them do."""
+    sources = max(1, int(steps / (1 + g.n_nodes + 2 * g.n_edges) / BATCH)) * BATCH
+    return sources if sources < g.n_nodes else None
+
+
+def _choose_sources(g: Graph, wanted: int | None, rng: Seed) -> tuple[Nodes, float]:
+    """The nodes to search from, and the number that each stands for."""
+    if wanted is not None:
+        require_count("sources", wanted, minimum=2)
+        able = np.flatnonzero(g.degree("out")).astype(np.int32)
+        if wanted < len(able):
+            return np.random.default_rng(rng).choice(able, wanted, False), len(able) / wanted
+    return neighbourly_order(*g.adjacency), 1
+
+
+def _hop_tallies(g: Graph, sources: Nodes, *, each: bool) -> tuple[Integers, Array]:
+    rows = g.adjacency, g.in_adjacency
+    counters: dict[int, HopCounter] = defaultdict(lambda: HopCounter(*rows))
+    tasks = source_tasks(g, sources, 4e7, BATCH)
+    tallies = list(
+        parallel_map(lambda task: counters[get_ident()].search(task, each=each), tasks, "Paths")
+    )
+    counts = sum((counter.histogram for counter in counters.values()), np.zeros(1, np.int64))
+    return counts[: np.count_nonzero(counts) + 1], np.concatenate(tallies)
+
+
+def _weighted_tallies(g: Graph, sources: Nodes) -> Floats:
+    indptr, indices = g.adjacency
+    length = slot_lengths(g, "a weighted path")
+
+    def work(task: Nodes) -> Floats:
+        return _tally_lengths(indptr, indices, length, task, np.full(g.n_nodes, np.inf))
+
+    return np.concatenate(list(parallel_map(work, source_tasks(g, sources, 1e7), "Paths")))
+
+
+@kernel
+def _tally_lengths(
+    indptr: Nodes, indices: Nodes, length: Floats, sources: Nodes, distance: Floats
+) -> Floats:
+    """For each source: the nodes that it reaches, their total distance, and the farthest's."""
+    tally, order = np.empty((len(sources), 3)), np.empty(len(distance), np.uint32)
+    keys, heap = np.empty(len(indices) + 2), np.empty(len(indices) + 2, np.int32)
+    for row in range(len(sources)):
+        reached = dijkstra(indptr, indices, length, sources[row], distance, order, keys, heap)
+        tally[row, 0], tally[row, 1], tally[row, 2] = reached - 1, 0, distance[order[reached - 1]]
+        for place in range(reached):
+            tally[row, 1] += distance[order[place]]
+            distance[order[place]] = np.inf
+    return tally

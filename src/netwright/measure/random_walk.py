@@ -1,0 +1,87 @@
+"""PageRank."""
+
+import numpy as np
+
+from netwright.core.adjacency import build_adjacency
+from netwright.core.checks import require_number
+from netwright.core.convert import as_graph
+from netwright.core.errors import ConvergenceError
+from netwright.core.kernel import kernel
+from netwright.core.progress import chunks
+from netwright.core.types import Floats, GraphLike, Nodes
+from netwright.measure.degrees import strength
+from netwright.measure.weights import positive_weights
+
+_TOLERANCE = 1e-10
+_MAX_SWEEPS = 100_000
+
+
+def pagerank(g: GraphLike, *, damping: float = 0.85, weighted: bool = False) -> Floats:
+    """The share of its time that a random walk spends at each node (Brin and Page 1998).
+
+    With probability `damping` the walk follows an edge, along its direction if it has one, and
+    otherwise jumps to a uniform node; it always jumps from a node with no way out. A repeated
+    edge counts each time. With `weighted`, edges are chosen in proportion to their weights.
+
+    Examples
+    --------
+    >>> from netwright import Graph
+    >>> pagerank(Graph([0, 1], [2, 2], directed=True)).round(3).tolist()
+    [0.213, 0.213, 0.574]
+    """
+    g = as_graph(g)
+    require_number("damping", damping, minimum=0, below=1)
+    if weighted:
+        weight = positive_weights(g, "weighted PageRank")
+        ends = (g.target, g.source) if g.directed else (g.source, g.target)
+        edges = build_adjacency(*ends, g.n_nodes, both_ways=not g.directed, edge_ids=True)
+        weight, outflow = weight[edges.indices], strength(g, "out")
+    else:
+        weight, outflow = np.empty(0), g.degree("out").astype(float)
+    if not g.n_nodes:
+        return np.empty(0)
+    passed = np.divide(damping, outflow, out=np.zeros(g.n_nodes), where=outflow > 0)
+    rank = np.full(g.n_nodes, 1 / g.n_nodes)
+    offer = rank * passed
+    first = 1 + 10**7 // (g.n_nodes + g.n_edges)
+    for start, stop in chunks(0, _MAX_SWEEPS, "PageRank", first=first):
+        if _sweep(*g.in_adjacency, weight, passed, float(damping), stop - start, rank, offer):
+            return rank / rank.sum()
+    raise ConvergenceError(f"PageRank did not settle in {_MAX_SWEEPS:,} sweeps; lower the damping")
+
+
+@kernel
+def _sweep(
+    indptr: Nodes,
+    indices: Nodes,
+    weight: Floats,
+    passed: Floats,
+    damping: float,
+    sweeps: int,
+    rank: Floats,
+    offer: Floats,
+) -> bool:
+    """Gauss-Seidel sweeps; `offer` is what a node sends down an edge of weight 1.
+
+    The jumps follow the present total, which removes the slowest mode of the plain iteration.
+    """
+    n = len(rank)
+    for _ in range(sweeps):
+        jumping = total = change = 0.0
+        for node in range(n):
+            total += rank[node]
+            jumping += rank[node] * (1 - damping * (passed[node] > 0))
+        for node in range(n):
+            first, end = np.uint32(indptr[node]), np.uint32(indptr[node + 1])
+            value = jumping / n
+            if len(weight):
+                for slot in range(first, end):
+                    value += weight[slot] * offer[np.uint32(indices[slot])]
+            else:
+                for slot in range(first, end):
+                    value += offer[np.uint32(indices[slot])]
+            change += abs(value - rank[node])
+            rank[node], offer[node] = value, value * passed[node]
+        if change < _TOLERANCE * total:
+            return True
+    return False

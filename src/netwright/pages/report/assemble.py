@@ -1,0 +1,44 @@
+"""Put the sections together."""
+
+import numpy as np
+
+from netwright.core.convert import as_graph
+from netwright.core.errors import InputError
+from netwright.core.progress import Progress
+from netwright.core.types import GraphLike, Seed
+from netwright.pages.page import Page
+from netwright.pages.report import growth, links, null, rivals, structure, tail
+from netwright.pages.report.subject import Subject
+
+_SECTIONS = (
+    structure.reading,
+    structure.overview,
+    structure.degrees,
+    tail.section,
+    structure.neighbourhoods,
+    structure.distances,
+    rivals.section,
+    growth.section,
+    null.section,
+    links.section,
+)
+
+
+def report(g: GraphLike, *, rng: Seed = None) -> Page:
+    """Ask every question of a network. `report(g).save(path)` writes one HTML file.
+
+    On a large network it samples what would take quadratic time, and shows the error. The page
+    names its seed: passing that as `rng` gives the same page again.
+    """
+    g = as_graph(g)
+    if not np.any(g.source != g.target):
+        raise InputError(f"{g.provenance.origin} has no edge between two nodes to report on")
+    seed = rng if isinstance(rng, int) else int(np.random.default_rng(rng).integers(10**6))
+    subject = Subject(g, seed)
+    sections = []
+    with Progress("Report", len(_SECTIONS)) as bar:
+        for section in _SECTIONS:
+            sections.append(section(subject))
+            bar.advance()
+    title = g.provenance.origin.rpartition("/")[2] if g.provenance.format else g.provenance.origin
+    return Page(title, f"A report on this network. Random seed {seed}.", sections)

@@ -1,0 +1,175 @@
+"""The sections that describe the network as it is."""
+
+import math
+
+import numpy as np
+
+from netwright import measure
+from netwright.core.graph import Mode
+from netwright.core.view import Table, counted, percent, show
+from netwright.pages.page import Picture, Section
+from netwright.pages.report.subject import MAX_DRAWN_EDGES, MAX_DRAWN_NODES, Subject
+from netwright.plot import style
+from netwright.plot.network import COLOURED_GROUPS, canvas, draw
+
+_DIRECTION_SOURCES = {
+    "declared": "as its source declares",
+    "given": "as was asked for",
+    "assumed": "assumed, since the file does not say",
+}
+_WEAK_CORRELATION = 0.1
+
+
+def reading(subject: Subject) -> Section:
+    """What was taken from the file, and what was merged or dropped."""
+    g, provenance = subject.graph, subject.graph.provenance
+    direction = "directed" if g.directed else "undirected"
+    facts = {
+        "format": provenance.format,
+        "direction": f"{direction}, {_DIRECTION_SOURCES[provenance.direction]}",
+        "edge columns": ", ".join(g.edges) or "none",
+        "node columns": ", ".join(g.nodes) or "none",
+    }
+    table = Table((), [fact for fact in facts.items() if fact[1]])
+    notes = [" ".join(provenance.notes)] * bool(provenance.notes)
+    return Section("How it was read", [table, *notes])
+
+
+def overview(subject: Subject) -> Section:
+    """The main numbers, and a drawing."""
+    summary = subject.summary
+    kind = "directed" if summary.directed else "undirected"
+    if summary.components == 1:
+        pieces = "all in one component"
+    else:
+        share = percent(summary.largest_component / summary.nodes)
+        pieces = f"in {summary.components:,} components; the largest holds {share} of the nodes"
+    finding = (
+        f"It has {summary.nodes:,} nodes and {counted(summary.edges, f'{kind} edge')}, {pieces}."
+    )
+    view = summary.view()
+    blocks = [_drawing(subject), *view.all_tables(), " ".join(view.notes)]
+    return Section("At a glance", blocks, [finding], summary)
+
+
+def _drawing(subject: Subject) -> Picture | str:
+    if subject.positions is None:
+        return (
+            f"The network is not drawn: past {MAX_DRAWN_NODES:,} nodes or {MAX_DRAWN_EDGES:,} "
+            "edges, a drawing shows little but ink."
+        )
+    g = subject.skeleton
+    groups = measure.communities(g, rng=subject.rng("communities"))
+    figure, ax = canvas()
+    draw(g, subject.positions, ax=ax, groups=groups)
+    count = int(groups.max()) + 1
+    caption = (
+        f"Larger nodes have more neighbours. Leiden's search finds "
+        f"{counted(count, 'community', 'communities')} "
+        f"(modularity {measure.modularity(g, groups):z.2f}), shown in colour"
+        + f" for the {COLOURED_GROUPS} largest" * (count > COLOURED_GROUPS)
+        + "."
+        + " Direction is not shown." * subject.graph.directed
+    )
+    return Picture(figure, caption)
+
+
+def degrees(subject: Subject) -> Section:
+    """The degree distribution, and the hubs."""
+    g = subject.graph
+    modes: tuple[Mode, ...] = ("in", "out") if g.directed else ("all",)
+    figure, (left, right) = style.panels(2)
+    for mode in modes:
+        distribution = measure.degree_distribution(g, mode)
+        distribution.plot(left)
+        distribution.plot(right, cumulative=True)
+    if g.directed:
+        left.set_xlabel("degree k")
+        right.set(xlabel="degree k", ylabel="share with degree ≥ k")
+        style.legend(left)
+    picture = Picture(
+        figure,
+        "Left: the share of nodes of each degree (faint), and in logarithmic bins (joined). "
+        "Right: the share with at least each degree. Degree 0 has no place on these axes.",
+    )
+
+    whole, degree = measure.degree_distribution(g), g.degree()
+    if not whole.sd:
+        return Section("Degrees", [picture], [f"Every node has degree {whole.degree[0]:,}."], whole)
+    finding = (
+        f"The mean degree{' (in plus out)' * g.directed} is {whole.mean:,.3g} and the largest is "
+        f"{whole.degree[-1]:,}. The standard deviation is {show(float(f'{whole.sd:.3g}'))}, "
+        f"against {_random_spread(subject):.3g} if the edges fell at random."
+    )
+    hubs = np.argsort(-degree, kind="stable")[:5]
+    columns = {"node": [str(name) for name in g.labels[hubs]], "degree": degree[hubs]}
+    if g.directed:
+        columns |= {"in": g.degree("in")[hubs], "out": g.degree("out")[hubs]}
+    columns["core number"] = measure.core_numbers(g)[hubs]
+    rows = list(zip(*columns.values(), strict=True))
+    table = Table(list(columns), rows, "The nodes of highest degree")
+    return Section("Degrees", [picture, table], [finding], whole)
+
+
+def _random_spread(subject: Subject) -> float:
+    """The standard deviation of degree when as many edges join uniform pairs."""
+    summary = subject.summary
+    left = 1 - (summary.density if subject.graph.is_simple else 1 / summary.nodes)
+    return math.sqrt(summary.mean_degree * left)
+
+
+def neighbourhoods(subject: Subject) -> Section:
+    """Clustering and degree correlations, against degree."""
+    g, summary = subject.skeleton, subject.summary
+    correlations = measure.degree_correlations(g)
+    figure, (left, right) = style.panels(2)
+    measure.clustering_by_degree(g).plot(left)
+    correlations.plot(right)
+    caption = (
+        "Left: the share of a node's pairs of neighbours that are linked. Right: the mean degree "
+        "of its neighbours. Faint points are single degrees; joined points, logarithmic bins. "
+        "Direction, weights and repeats are ignored."
+    )
+    density = 2 * g.n_edges / (g.n_nodes * (g.n_nodes - 1))
+    if summary.clustering:
+        closure = (
+            f"Mean clustering is {summary.clustering:.3g}, where a random graph of this density "
+            f"links {density:.2g} of a node's pairs of neighbours."
+        )
+    else:
+        closure = "It has no triangle, so its clustering is 0."
+    finding = f"{closure} {_mixing(correlations.assortativity, subject.graph.directed)}".strip()
+    title = "Clustering and correlations"
+    return Section(title, [Picture(figure, caption)], [finding], correlations)
+
+
+def _mixing(r: float, directed: bool) -> str:
+    if math.isnan(r):
+        return ""
+    if abs(r) < _WEAK_CORRELATION:
+        tendency = "Linked nodes' degrees are hardly correlated"
+    else:
+        tendency = (
+            f"Nodes of high degree tend to link to nodes of {'high' if r > 0 else 'low'} degree"
+        )
+    return f"{tendency} (assortativity {r:z.2f}{', ignoring direction' * directed})."
+
+
+def distances(subject: Subject) -> Section:
+    """The lengths of shortest paths."""
+    paths = subject.summary.paths
+    figure, (ax,) = style.panels()
+    paths.plot(ax)
+    exact = paths.sources is None
+    mean = f"{paths.mean:,.2f}" if exact else show(paths.mean, error=paths.error)
+    who = "Two nodes"
+    if paths.connected_share < 1 - 1e-12:
+        who = (
+            f"A {'directed ' * subject.graph.directed}path joins {'about ' * (not exact)}"
+            f"{percent(paths.connected_share)} of pairs. Those"
+        )
+    finding = (
+        f"{who} are {mean} hops apart on average, and the farthest "
+        f"{'at least ' * (not exact)}{paths.diameter:,}."
+    )
+    return Section("Distances", [Picture(figure, paths.convention)], [finding], paths)

@@ -1,0 +1,107 @@
+"""A network beside the three classic models, each matched to its size."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from netwright.core.graph import Graph
+from netwright.core.model import Model
+from netwright.core.result import Result
+from netwright.core.types import Seed
+from netwright.core.view import Table, View, listed, show
+from netwright.measure import mean_clustering, mean_degree
+from netwright.models import BarabasiAlbert, Gilbert, WattsStrogatz
+from netwright.study.comparison import Comparison, Statistic, compare
+
+FEATURES = {
+    "max_degree": "largest degree",
+    "mean_clustering": "clustering",
+    "assortativity": "assortativity",
+    "giant_share": "largest component",
+    "mean_path_length": "path length",
+}
+_CLOSE_SHARE, _CLOSE_CORRELATION = 0.1, 0.05
+_USUAL_REWIRING = 0.1
+
+
+@dataclass(frozen=True)
+class Classics(Result):
+    """Each model's comparison, and for each feature "right", "fitted", "too high" or "too low"."""
+
+    comparisons: Mapping[str, Comparison]
+    verdicts: Mapping[str, Mapping[str, str]]
+
+    def view(self) -> View:
+        first = next(iter(self.comparisons.values()))
+        rows = [
+            (
+                label,
+                first[name].observed,
+                *(show(c[name].mean, error=c[name].sd) for c in self.comparisons.values()),
+            )
+            for name, label in ({"mean_degree": "mean degree"} | FEATURES).items()
+        ]
+        models = listed([comparison.null for comparison in self.comparisons.values()])
+        notes = [
+            f"The models are {models}, set beside the undirected simple graph; the small world's "
+            "rewiring is fitted to the clustering where it can be.",
+            f"Values are the mean ± standard deviation of {first.samples} samples. A feature is "
+            f"right within two standard deviations, or within {_CLOSE_SHARE:.0%} "
+            f"({_CLOSE_CORRELATION} for assortativity).",
+            *first.notes,
+        ]
+        return View("Three models", {}, [Table(("", "observed", *self.comparisons), rows)], notes)
+
+
+def beside_classics(g: Graph, *, rng: Seed = None) -> Classics:
+    """Compare an undirected simple graph of six or more nodes with the three models."""
+    n, degree = g.n_nodes, mean_degree(g)
+    small_world, fitted = _small_world(g)
+    models: dict[str, Model] = {
+        "random": Gilbert(n, degree / (n - 1)),
+        "small-world": small_world,
+        "preferential-attachment": BarabasiAlbert(n, _links_a_node(g)),
+    }
+    rng = np.random.default_rng(rng)
+    samples = int(np.clip(1e6 / (n + g.n_edges), 5, 30))
+    comparisons = {name: compare(g, m, samples=samples, rng=rng) for name, m in models.items()}
+    verdicts = {
+        model: {
+            name: _verdict(comparison[name])
+            for name in FEATURES
+            if not math.isnan(comparison[name].observed)
+        }
+        for model, comparison in comparisons.items()
+    }
+    if fitted and verdicts["small-world"]["mean_clustering"] == "right":
+        verdicts["small-world"]["mean_clustering"] = "fitted"
+    return Classics(comparisons, verdicts)
+
+
+def _small_world(g: Graph) -> tuple[WattsStrogatz, bool]:
+    """The nearest even degree, and the p at which C_ring (1 - p)³ is the clustering, if any."""
+    k = 2 * int(np.clip(round(mean_degree(g) / 2), 1, (g.n_nodes - 1) // 2))
+    if k == 2:  # a plain ring has no triangles to keep
+        return WattsStrogatz(g.n_nodes, k, _USUAL_REWIRING), False
+    kept = mean_clustering(g) / (3 * (k - 2) / (4 * (k - 1)))
+    return WattsStrogatz(g.n_nodes, k, round(max(1 - kept ** (1 / 3), 0.01), 3)), kept < 1
+
+
+def _links_a_node(g: Graph) -> float:
+    """The m at which a first clique, then m links a node, make as many edges as the graph has."""
+    half = g.n_nodes - 0.5
+    return max(1.0, round(half - math.sqrt(half * half - 2 * g.n_edges), 2))
+
+
+def _verdict(statistic: Statistic) -> str:
+    gap = statistic.mean - statistic.observed
+    if math.isnan(gap):
+        return "undefined"
+    close = _CLOSE_SHARE * abs(statistic.observed)
+    if abs(gap) <= max(
+        _CLOSE_CORRELATION if statistic.name == "assortativity" else close, 2 * statistic.sd
+    ):
+        return "right"
+    return "too high" if gap > 0 else "too low"
