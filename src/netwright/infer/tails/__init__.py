@@ -1,0 +1,1 @@
+"""Power-law tails: the fit, its tests and its rivals."""

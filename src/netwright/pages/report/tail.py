@@ -1,0 +1,102 @@
+"""The report's section on the tail of the degrees."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from netwright.core.graph import Mode
+from netwright.core.result import Result
+from netwright.core.types import Integers
+from netwright.core.view import Table, View, listed, show
+from netwright.infer.tails import wording
+from netwright.infer.tails.analysis import tail
+from netwright.infer.tails.result import TailFit
+from netwright.infer.tails.scan import MIN_TAIL
+from netwright.pages.page import Picture, Section
+from netwright.pages.report.subject import Subject
+from netwright.plot.style import panels
+
+TITLE = "The tail of the degrees"
+
+_METHOD = (
+    "A power law is fitted from the degree xmin at which it comes closest to the data. The test "
+    "asks for a pure power law, so on a large network it can reject even preferential attachment, "
+    "whose law bends at low degrees. No degree distribution shows how a network grew."
+)
+
+
+@dataclass(frozen=True)
+class DegreeTails(Result):
+    """The fit of each kind of degree that has a tail."""
+
+    fits: dict[str, TailFit]
+
+    def view(self) -> View:
+        return View(TITLE, notes=[_finding(fit) for fit in self.fits.values()])
+
+
+def section(subject: Subject) -> Section:
+    """Fit and test a power law for the degrees, or for in- and out-degrees apart."""
+    g = subject.graph
+    modes: dict[str, Mode] = {"in-degree": "in", "out-degree": "out"}
+    fits, refusals = {}, []
+    for name, mode in (modes if g.directed else {"degree": "all"}).items():
+        if refusal := _why_no_tail(g.degree(mode), name):
+            refusals.append(refusal)
+        else:
+            fits[name] = tail(g, mode=mode, rng=subject.rng(f"tail of {name}"))
+    if not fits:
+        return Section(TITLE, refusals)
+    counted = " A repeated edge counts each time, and a loop at both ends." * (not g.is_simple)
+    blocks: list[str | Table | Picture] = [_METHOD + counted, *refusals]
+    for fit in fits.values():
+        facts = Table(
+            (), list(wording.facts(fit).items()), f"The power law for the {fit.quantity}s"
+        )
+        words = [f"{wording.test(fit)}.", *wording.caveats(fit), wording.rivals(fit)]
+        blocks += [_picture(fit), facts, " ".join([*words, wording.estimators(fit)])]
+        blocks += wording.tables(fit)
+    return Section(TITLE, blocks, [_finding(fit) for fit in fits.values()], DegreeTails(fits))
+
+
+def _why_no_tail(degrees: Integers, name: str) -> str | None:
+    positive = degrees[degrees > 0]
+    if np.ptp(positive) == 0:
+        others = " or 0" * (len(positive) < len(degrees))
+        return f"Every node has {name} {positive[0]:,}{others}, so there is no tail to fit."
+    if len(positive) < MIN_TAIL:
+        return f"Only {len(positive)} nodes have a positive {name}, and a fit needs {MIN_TAIL}."
+    return None
+
+
+def _finding(fit: TailFit) -> str:
+    name, largest = fit.quantity, round(fit.xmin * fit.span)
+    if wording.caveats(fit):
+        return (
+            f"The {name}s give too little to establish a power law: the best-fitting tail is "
+            f"{fit.n_tail:,} nodes, with {name}s from {fit.xmin:,} to {largest:,}."
+        )
+    better = [f"a {wording.RIVAL_LABELS[n]}" for n, r in fit.rivals.items() if r.favours == n]
+    better = [label.replace("a exp", "an exp") for label in better]
+    rivals = f"{listed(better)} fit{'s' * (len(better) == 1)} better" if better else ""
+    return (
+        f"From {name} {fit.xmin:,} to {largest:,} ({fit.n_tail:,} nodes) the closest power law has "
+        f"exponent {show(fit.gamma, error=fit.gamma_error)}. {wording.test(fit)}; "
+        f"{rivals or 'none of four other laws fits clearly better'}."
+    )
+
+
+def _picture(fit: TailFit) -> Picture:
+    figure, axes = panels(1 + bool(fit.estimators))
+    fit.plot(axes[0])
+    caption = (
+        f"The share of nodes with at least each {fit.quantity}, among those above 0. A power law "
+        "is close to a straight line here; the fits start at xmin, the grey line."
+    )
+    if fit.estimators:
+        fit.plot_estimators(axes[1])
+        caption += (
+            " Right: three estimates of ξ as more of the data is used. A power-law tail shows as a "
+            "level stretch above 0. Dots mark the chosen estimates, with two errors either side."
+        )
+    return Picture(figure, caption)
