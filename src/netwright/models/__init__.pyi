@@ -2,6 +2,9 @@ from . import growth as growth
 from .classical import Austin as Austin
 from .classical import ErdosRenyi as ErdosRenyi
 from .classical import Gilbert as Gilbert
+from .configuration import Configuration as Configuration
+from .fractals import Pseudofractal as Pseudofractal
+from .fractals import Sierpinski as Sierpinski
 from .growth import AielloChungLu as AielloChungLu
 from .growth import BarabasiAlbert as BarabasiAlbert
 from .growth import BianconiBarabasi as BianconiBarabasi
@@ -9,9 +12,17 @@ from .growth import ExtendedBarabasiAlbert as ExtendedBarabasiAlbert
 from .growth import Growth as Growth
 from .growth import Henneberg as Henneberg
 from .growth import Schedule as Schedule
+from .hidden import Caldarelli as Caldarelli
+from .hidden import ChungLu as ChungLu
+from .kleinberg import Kleinberg as Kleinberg
+from .kleinberg import Routing as Routing
+from .kleinberg import greedy_route as greedy_route
 from .regular import Complete as Complete
 from .regular import Lattice as Lattice
 from .regular import Ring as Ring
 from .regular import Star as Star
 from .small_worlds import NewmanWatts as NewmanWatts
 from .small_worlds import WattsStrogatz as WattsStrogatz
+from .snapback import Snapback as Snapback
+from .weighted_ends import CanonicalFitness as CanonicalFitness
+from .weighted_ends import Goh as Goh

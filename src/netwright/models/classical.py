@@ -1,7 +1,7 @@
 """The classical random graphs, in which no node differs from another."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,10 +10,10 @@ from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.theory import Theory
 from netwright.core.types import Seed
-from netwright.core.view import show
 from netwright.models.base import StaticModel
 from netwright.models.cells import chosen_cells, random_cells
 from netwright.models.degree_laws import DegreeLaw, binomial, hypergeometric
+from netwright.models.multigraph_theory import MultigraphTheory
 
 
 @dataclass(frozen=True)
@@ -122,15 +122,18 @@ class Austin(StaticModel):
         ends = np.random.default_rng(rng).integers(self.n, size=(2, self.edges), dtype=np.int32)
         return self._graph(ends[0], ends[1], self.n, simple=False)
 
-    def theory(self) -> Theory:
+    def theory(self) -> MultigraphTheory:
         n, edges = int(self.n), int(self.edges)
         p = -math.expm1(edges * math.log1p(-2 / n**2)) if n > 1 else 0.0
         merged = _random_theory(n, p, binomial(n - 1, p))
-        return replace(
-            merged,
+        return MultigraphTheory(
             mean_degree=2 * edges / n,
-            approximate=(*merged.approximate, "clustering"),
-            notes=(defects(edges / n, edges * (1 - 1 / n) - p * math.comb(n, 2)),),
+            loops=edges / n,
+            surplus=max(0.0, edges * (1 - 1 / n) - p * math.comb(n, 2)),
+            path_length=merged.path_length,
+            giant_share=merged.giant_share,
+            phase=merged.phase,
+            approximate=merged.approximate,
             _pmf=binomial(2 * edges, 1 / n),
         )
 
@@ -143,9 +146,11 @@ def require_simple_size(n: int, edges: int) -> None:
         raise InputError(f"edges must be at most n(n - 1)/2 = {pairs:,}, got {edges:,}")
 
 
-def defects(loops: float, surplus: float) -> str:
-    """A sentence on how far a multigraph is from simple."""
-    return f"Expect {show(loops)} self-loops, and {show(surplus)} edges that repeat another."
+def percolation_phase(branching: float) -> str:
+    """The word for a graph in which an edge leads on to `branching` others, on average."""
+    if math.isclose(branching, 1):
+        return "critical"
+    return "supercritical" if branching > 1 else "subcritical"
 
 
 def _random_theory(n: int, p: float, law: DegreeLaw, closing: float | None = None) -> Theory:
@@ -157,7 +162,7 @@ def _random_theory(n: int, p: float, law: DegreeLaw, closing: float | None = Non
         transitivity=closing if n > 2 and p else None,
         path_length=_path_length(n, p),
         giant_share=1.0 if p == 1 or n == 1 else _giant_share(mean),
-        phase="supercritical" if mean > 1 else "critical" if mean == 1 else "subcritical",
+        phase=percolation_phase(mean),
         approximate=("transitivity", "path_length", "giant_share"),
         _pmf=law,
     )

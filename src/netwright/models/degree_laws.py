@@ -33,6 +33,12 @@ def counted(*classes: tuple[int, float]) -> DegreeLaw:
     return DegreeLaw(degrees, nodes / nodes.sum())
 
 
+def tallied(degrees: Integers) -> DegreeLaw:
+    """The law of a graph with these degrees."""
+    distinct, nodes = np.unique(degrees, return_counts=True)
+    return DegreeLaw(distinct, nodes / len(degrees))
+
+
 def binomial(trials: int, p: float) -> DegreeLaw:
     """The successes in independent trials."""
     if p in (0, 1):
@@ -68,24 +74,26 @@ def _from_ratios(
     return DegreeLaw(degrees, shares / shares.sum())
 
 
-class PoissonMixture:
-    """The law of nodes whose degrees are Poisson, each with its own mean."""
+class BinomialMixture:
+    """The law of nodes whose degrees are binomial, each with its own mean."""
 
-    def __init__(self, means: Floats, weights: Floats | None = None) -> None:
-        weights = np.ones(len(means)) if weights is None else weights
+    def __init__(self, trials: int, means: Floats, shares: Floats) -> None:
+        p = np.clip(means / max(trials, 1), 0, 1)
         # Means within a fiftieth of a standard deviation are pooled.
-        pool = np.unique(np.floor(100 * np.sqrt(means)), return_inverse=True)[1]
-        mass = np.bincount(pool, weights)
-        self._means = np.bincount(pool, weights * means) / mass
-        self._shares = mass / mass.sum()
+        steps = np.floor(100 * math.sqrt(trials) * np.arcsin(np.sqrt(p)))
+        pool = np.unique(steps, return_inverse=True)[1]
+        mass = np.bincount(pool, shares)
+        self._p = np.minimum(np.bincount(pool, shares * p) / mass, 1)
+        self._trials, self._shares = trials, mass / mass.sum()
 
     def __call__(self, k: Integers) -> Floats:
-        from scipy.special import gammaln, xlogy
+        from scipy.special import betaln, xlog1py, xlogy
 
-        shares = np.empty(len(k))
-        step = max(1, 2**20 // len(self._means))
-        for start in range(0, len(k), step):
-            some = k[start : start + step, None]
-            logs = xlogy(some, self._means) - self._means - gammaln(some + 1)
-            shares[start : start + step] = np.exp(logs) @ self._shares
+        shares = np.zeros(len(k))
+        possible = np.flatnonzero(k <= self._trials)
+        for part in np.array_split(possible, 1 + len(possible) * len(self._p) // 2**20):
+            hits, misses = k[part, None], self._trials - k[part, None]
+            ways = -math.log1p(self._trials) - betaln(hits + 1, misses + 1)
+            logs = ways + xlogy(hits, self._p) + xlog1py(misses, -self._p)
+            shares[part] = np.exp(logs) @ self._shares
         return shares

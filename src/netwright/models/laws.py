@@ -86,6 +86,13 @@ def draw_fitness(fitness: Any, n: int, rng: Generator) -> Floats:
     return values
 
 
+def tail_index(fitness: Any) -> float | None:
+    """The a of a Pareto or Lomax law, whose density falls as x^(-1 - a); else None."""
+    if not is_law(fitness) or fitness.dist.name not in ("pareto", "lomax"):
+        return None
+    return float(fitness.args[0] if fitness.args else fitness.kwds[fitness.dist.shapes])
+
+
 def parse_law(text: str) -> Law:
     """The law that `text` spells. The text is parsed, never run.
 
