@@ -1,0 +1,1 @@
+"""How a network grew: attachment by degree, fitness and age, from time-stamped edges."""

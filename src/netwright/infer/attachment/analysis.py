@@ -1,0 +1,168 @@
+"""Fit the candidate laws, choose one, and check it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, get_args
+
+import numpy as np
+
+from netwright.core.checks import require_choice, require_count, require_number
+from netwright.core.convert import as_graph
+from netwright.core.errors import InputError
+from netwright.core.types import GraphLike, Seed
+from netwright.infer.attachment import wording
+from netwright.infer.attachment.candidates import Candidate, Interval, candidate, likelihood_ratios
+from netwright.infer.attachment.events import Repeats, find_events, timeline
+from netwright.infer.attachment.laws import ALL_LAWS, SIX_LAWS, Contest, Family, terms
+from netwright.infer.attachment.nodes import node_fitness
+from netwright.infer.attachment.result import GrowthFit
+from netwright.infer.attachment.segments import Lives
+from netwright.infer.attachment.simulation import as_model, simulate_and_compare
+
+FEWEST_SIMULATIONS, _MOST_SIMULATIONS = 39, 199  # with fewer than 39, p cannot reach 0.05
+_DRAWS = 2e7
+
+
+def growth(
+    g: GraphLike,
+    *,
+    directed: bool | None = None,
+    repeats: Repeats = "first",
+    bursts: bool | None = None,
+    start: Any = None,
+    laws: str | Sequence[str] = SIX_LAWS,
+    kernel: Family = "power",
+    fitness_shape: float | Literal["held-out"] | None = None,
+    min_age: float | None = None,
+    simulations: int | None = None,
+    rng: Seed = None,
+) -> GrowthFit:
+    """Infer how nodes attract links, from edges that have times.
+
+    An event is the choice of an older node: an arc's target, or either end of an undirected edge.
+    It picks a node with weight (k^alpha + attractiveness) × fitness × age^-aging, where k is the
+    degree (in-degree, if directed) before that time. Fitness has a gamma prior and is integrated
+    out. This extends the model of Pham, Sheridan and Shimodaira (2016) with aging.
+
+    The laws are ranked on the last quarter of the events. Of those within three standard errors
+    of the leader, the one with the lowest BIC is the best. It is then checked by simulation.
+
+    Parameters
+    ----------
+    g
+        A graph whose edges have times. A node is born with its first edge, or at its `birth`.
+    directed
+        Read each edge as an arc, or not. Needed where the graph's file did not say.
+    repeats
+        "first" counts a pair once, when it is first linked; "all" counts every row.
+    bursts
+        Whether edges come in cliques, as coauthorships do, so that a node counts once for each
+        team that it joins. By default, as the data show.
+    start
+        Edges before this time only set the degrees.
+    laws
+        The laws to fit: "uniform", or terms joined as in "kernel+fitness+aging".
+    kernel
+        "power" is k^alpha, plus an attractiveness where degree 0 occurs or the data call for one.
+        "shifted" is (k + 1)^alpha and "floored" is max(k, 1)^alpha; as in the literature, these two
+        take all draws to be with replacement.
+    fitness_shape
+        The shape of the gamma prior. By default it maximises the marginal likelihood; "held-out"
+        picks it from a grid by the held-out score.
+    min_age
+        Ages below this are not told apart; in days, for dates. By default, the median time
+        between arrivals.
+    simulations
+        Networks to regrow for the check: 0, or at least 39. By default 199, falling to 39 between
+        100,000 and 500,000 events.
+    rng
+        For the simulations. The fits are not random.
+
+    Examples
+    --------
+    >>> from netwright.models import Growth
+    >>> fit = growth(Growth(3000, 3, alpha=0.7, aging=0.5).sample(rng=0), rng=0)
+    >>> fit.law, round(fit.alpha, 1), round(fit.aging, 1)
+    ('kernel+aging', 0.7, 0.5)
+    """
+    g = as_graph(g)
+    names = tuple(dict.fromkeys([laws] if isinstance(laws, str) else laws))
+    _check(names, kernel, fitness_shape, min_age, simulations)
+    events = find_events(
+        timeline(g, directed=directed, repeats=repeats),
+        start=start,
+        bursts=bursts,
+        distinct=repeats == "first" and kernel == "power",
+        min_age=min_age,
+    )
+    contest = Contest(Lives(events), kernel, fitness_shape)
+    best, fits = contest.run(names)
+    found = sorted((candidate(one, contest, fits[0]) for one in fits), key=_rank)
+    candidates = {law.law: law for law in found}
+    law, nodes = candidates[best.law.name], node_fitness(best, contest.lives)
+
+    model = as_model(best, contest, multi=repeats == "all")
+    if simulations is None:
+        simulations = int(np.clip(_DRAWS / len(events.node), FEWEST_SIMULATIONS, _MOST_SIMULATIONS))
+    rng = np.random.default_rng(rng)
+    return GrowthFit(
+        law=law.law,
+        alpha=law.alpha,
+        alpha_interval=_interval(law, candidates, "kernel"),
+        attractiveness=law.attractiveness,
+        aging=law.aging,
+        aging_interval=_interval(law, candidates, "aging"),
+        fitness_shape=law.fitness_shape,
+        n_events=len(events.node),
+        n_held_out=contest.held_out.n_events if contest.scores else 0,
+        directed=events.graph.directed,
+        repeats=repeats,
+        bursts=events.bursts,
+        kernel_family=kernel,
+        min_age=events.min_age,
+        tied_share=events.tied_share,
+        candidates=candidates,
+        likelihood_ratios=likelihood_ratios(candidates),
+        check=simulate_and_compare(model, events, simulations, rng) if simulations else None,
+        notes=wording.notes(g, events, law, repeats),
+        model=model,
+        names=g.labels,
+        fitness=nodes.fitness,
+        _nodes=nodes,
+        _best=best,
+        _lives=contest.lives,
+    )
+
+
+def _check(
+    laws: Sequence[str], kernel: str, shape: object, min_age: object, simulations: int | None
+) -> None:
+    if not laws:
+        raise InputError("laws must name at least one law")
+    for law in laws:
+        require_choice("each law", law, ALL_LAWS)
+    require_choice("kernel", kernel, get_args(Family))
+    if isinstance(shape, str):
+        require_choice("fitness_shape, unless it is a number,", shape, ["held-out"])
+    elif shape is not None:
+        require_number("fitness_shape", shape, minimum=0.01, maximum=1e4)
+    if min_age is not None:
+        require_number("min_age", min_age, above=0)
+    if simulations is not None and simulations != 0:
+        require_count(
+            "simulations, unless 0,", simulations, minimum=FEWEST_SIMULATIONS, maximum=10**5
+        )
+
+
+def _rank(law: Candidate) -> tuple[float, float]:
+    return -round(law.held_out or 0.0, 5), law.aic
+
+
+def _interval(best: Candidate, candidates: Mapping[str, Candidate], term: str) -> Interval:
+    """The best law's interval for a term's exponent, or else that of the nearest law to have it."""
+    wanted = terms(best.law) | {term}
+    holders = [law for law in candidates.values() if wanted <= terms(law.law)]
+    if not holders:
+        return 0.0, 0.0
+    law = min(holders, key=lambda law: len(terms(law.law)))
+    low, high = law.alpha_interval if term == "kernel" else law.aging_interval
+    return (low, high) if law is best else (min(low, 0.0), max(high, 0.0))

@@ -1,0 +1,78 @@
+"""Score laws on the last quarter of the events, which their fits have not seen."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from netwright.core.errors import InputError
+from netwright.core.threads import parallel_map
+from netwright.core.types import Floats
+from netwright.infer.attachment.fitting import Fit, fit
+from netwright.infer.attachment.likelihood import sweep
+from netwright.infer.attachment.segments import Lives, Window
+
+_TRAINING_SHARE, _BLOCKS = 0.75, 50
+
+
+class HeldOut:
+    """A split of the events in time. `n_events` are held out: none, if all share one step."""
+
+    def __init__(self, lives: Lives) -> None:
+        when = lives.events.when
+        places = np.linspace(_TRAINING_SHARE, 1, _BLOCKS, endpoint=False) * len(when)
+        later = when[np.searchsorted(when, when[0], "right") :]
+        opens = np.unique(when[places.astype(int)].clip(later[0])) if len(later) else later
+        self._lives, self._cuts = lives, [*opens.tolist(), len(lives.events.clock)]
+        self.n_events = int((when >= self._cuts[0]).sum())
+
+    def scores(self, fits: Sequence[Fit]) -> list[Floats]:
+        """For each law, refitted on the earlier events, the log-probability of each later group.
+
+        Fitness is brought up to date after each block of events: frozen, it would leave every
+        newcomer at the mean, and so favour the laws that have no fitness.
+        """
+        training = self._windows(fits, 0, self._cuts[0])
+
+        def train(whole: Fit) -> _Forecaster:
+            early = fit(whole.law, training[whole.law.has_aging], whole.estimate)
+            return _Forecaster(early, len(self._lives.order))
+
+        forecasters = list(parallel_map(train, fits, "Fitting to the earlier events"))
+        blocks = []
+        for low, high in pairwise(self._cuts):
+            windows = self._windows(fits, low, high)
+            blocks.append([one.score(windows[one.has_aging]) for one in forecasters])
+        return [np.concatenate(scores) for scores in zip(*blocks, strict=True)]
+
+    def best_shape(self, whole: Fit) -> float:
+        """The shape of the fitness prior, from a grid, with the best held-out score."""
+        if not self.n_events:
+            raise InputError("no events can be held out, since they all have the same time")
+        grid = 2 ** np.arange(-4, 7.5, 0.5)
+        fits = [replace(whole, law=replace(whole.law, shape=float(shape))) for shape in grid]
+        return float(grid[np.argmax([scores.sum() for scores in self.scores(fits)])])
+
+    def _windows(self, fits: Sequence[Fit], low: int, high: int) -> dict[bool, Window]:
+        needed = {one.law.has_aging for one in fits}
+        return {aging: self._lives.window(low, high, aging=aging) for aging in needed}
+
+
+class _Forecaster:
+    """A fitted law that goes on learning each node's fitness, whose law is Gamma(shape, rate)."""
+
+    def __init__(self, early: Fit, n_nodes: int) -> None:
+        self.has_aging, self._weights = early.law.has_aging, early.weights()
+        self._learns = early.law.has_fitness
+        self._shape, self._rate = early.posterior(n_nodes)
+
+    def score(self, window: Window) -> Floats:
+        shape, rate = self._shape[: window.n_nodes], self._rate[: window.n_nodes]
+        fitness = shape / rate if self._learns else shape
+        scores, slopes = sweep(window, self._weights._replace(node=fitness))
+        if self._learns:
+            events = np.bincount(window.draws.node, minlength=window.n_nodes)
+            rate += (events - slopes.node).clip(0) / fitness
+            shape += events
+        return scores

@@ -1,0 +1,116 @@
+"""The candidate laws, and the choice among them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from netwright.core.threads import parallel_map
+from netwright.core.types import Floats
+from netwright.infer.attachment import curves
+from netwright.infer.attachment.fitting import Fit, Law, fit
+from netwright.infer.attachment.held_out import HeldOut
+from netwright.infer.attachment.segments import Lives
+
+Family = Literal["power", "shifted", "floored"]
+
+SIX_LAWS = (
+    "uniform",
+    "kernel",
+    "fitness",
+    "kernel+fitness",
+    "kernel+aging",
+    "kernel+fitness+aging",
+)
+ALL_LAWS = (*SIX_LAWS, "aging", "fitness+aging")
+
+_SEPARATED = 3.0  # standard errors of held-out score
+
+
+def terms(name: str) -> set[str]:
+    """What a law's weights depend on."""
+    return set(name.split("+")) - {"uniform"}
+
+
+@dataclass
+class Contest:
+    """Laws fitted to one network, with their held-out scores."""
+
+    lives: Lives
+    family: Family
+    shape: float | Literal["held-out"] | None
+    scores: dict[Fit, Floats] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.held_out = HeldOut(self.lives)
+
+    def run(self, names: Sequence[str]) -> tuple[Fit, list[Fit]]:
+        """The best law, and all the laws that were named."""
+        fits = self._fit_all(names)
+        best = self._choose(fits)
+        if tuple(names) == SIX_LAWS and self.family == "power" and "kernel" in terms(best.law.name):
+            best = self._choose([*fits, *rivals]) if (rivals := self._rivals(best)) else best
+        return best, list(({one.law.name: one for one in [*fits, best]}).values())
+
+    def _rivals(self, best: Fit) -> list[Fit]:
+        """Laws of the growth engine that are outside the six, where the best one hints at them."""
+        name = best.law.name
+        if isinstance(best.law.kernel, curves.Attractive):
+            # With a large attractiveness, any alpha gives a level kernel.
+            vague = abs(best.estimate.kernel[0]) < 3 * np.sqrt(best.covariance[0, 0])
+            level = name.removeprefix("kernel+")
+            return self._fit_all([level]) if vague and best.law.has_aging else []
+        freed = self._fit(name, attractive=True)
+        if self._penalised(freed) <= self._penalised(best):
+            return []
+        simpler = [other for other in SIX_LAWS if {"kernel"} <= terms(other) < terms(name)]
+        return [freed, *self._fit_all(simpler, attractive=True)]
+
+    def _fit_all(self, names: Sequence[str], *, attractive: bool = False) -> list[Fit]:
+        return list(parallel_map(lambda n: self._fit(n, attractive=attractive), names, "Fitting"))
+
+    def _fit(self, name: str, *, attractive: bool) -> Fit:
+        ages, has = self.lives.ages, terms(name)
+        aging = curves.power(ages[0] / ages) if "aging" in has else curves.flat(1)
+        highest = self.lives.degrees_at_risk[1]
+        kernel = self.kernel(attractive, highest) if "kernel" in has else curves.flat(highest + 1)
+        law = Law(name, kernel, aging, np.inf)
+        equal = fit(law, self.lives.whole(aging=law.has_aging))
+        if "fitness" not in has:
+            return equal
+        shape = self.held_out.best_shape(equal) if self.shape == "held-out" else self.shape
+        varied = fit(replace(law, shape=shape), equal.window, equal.estimate)
+        if shape is None and varied.log_likelihood < equal.log_likelihood + 1e-3:
+            return replace(equal, law=varied.law)  # no fitness is detected
+        return varied
+
+    def kernel(self, attractive: bool, highest: int) -> curves.Curve:
+        """The family's kernel, on the degrees up to `highest`."""
+        lowest = self.lives.degrees_at_risk[0]
+        if self.family == "power" and (attractive or lowest == 0):
+            return curves.Attractive(lowest, highest)
+        degree = np.arange(highest + 1.0)
+        return curves.power(degree + 1 if self.family == "shifted" else degree.clip(1))
+
+    def _choose(self, fits: Sequence[Fit]) -> Fit:
+        """Of the laws that held-out events do not separate from the leader, the one BIC prefers."""
+        if len(fits) > 1 and self.held_out.n_events:
+            new = [one for one in fits if one not in self.scores]
+            self.scores.update(zip(new, self.held_out.scores(new), strict=True))
+            leader = max(fits, key=lambda one: self.scores[one].sum())
+            leads = [self.lead(leader, one) for one in fits]
+            close = [lead <= _SEPARATED * error + 1e-4 for lead, error in leads]
+            fits = [one for one, is_close in zip(fits, close, strict=True) if is_close]
+        return max(fits, key=self._penalised)
+
+    def lead(self, one: Fit, other: Fit) -> tuple[float, float]:
+        """How much better one law predicts, in nats per held-out event, and the standard error."""
+        gaps = (self.scores[one] - self.scores[other]) / self.held_out.n_events
+        return float(gaps.sum()), float(gaps.std() * np.sqrt(len(gaps))) if len(
+            gaps
+        ) > 1 else np.inf
+
+    def _penalised(self, one: Fit) -> float:
+        charge = max(1.0, np.log(len(self.lives.events.node)) / 2)
+        return float(one.log_likelihood - charge * one.n_parameters)

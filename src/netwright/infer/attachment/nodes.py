@@ -1,0 +1,50 @@
+"""Each node's fitness, and the nodes that are fitter than their degree suggests."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from netwright.core.types import Floats, Integers
+from netwright.infer.attachment.fitting import Fit
+from netwright.infer.attachment.segments import Lives
+
+
+@dataclass(frozen=True)
+class NodeFitness:
+    """For each node: its final degree, its events, and its fitness with a 95% interval.
+
+    `typical` is the mean fitness of nodes of about the same degree.
+    """
+
+    degree: Integers
+    events: Integers
+    fitness: Floats
+    low: Floats
+    high: Floats
+    typical: Floats
+
+    def rising(self) -> Integers:
+        """The nodes above the typical fitness, ranked by their interval's low end over it."""
+        above = np.flatnonzero((self.fitness > self.typical * (1 + 1e-9)) & (self.events > 0))
+        return above[np.argsort(-(self.low / self.typical)[above], kind="stable")]
+
+
+def node_fitness(best: Fit, lives: Lives) -> NodeFitness:
+    """Summarise the gamma law of each node's fitness, in the graph's order of nodes."""
+    n = len(lives.rank)
+    degree, events = lives.final_degree[lives.rank], np.bincount(lives.events.node, minlength=n)
+    shape, rate = (values[lives.rank] for values in best.posterior(n))
+    fitness = low = high = shape / rate
+    if best.estimate.fitness is not None:
+        shapes, which = np.unique(shape, return_inverse=True)
+        low, high = (special.gammaincinv(shapes, q)[which] / rate for q in (0.025, 0.975))
+    return NodeFitness(degree, events, fitness, low, high, _typical(fitness, degree))
+
+
+def _typical(fitness: Floats, degree: Integers) -> Floats:
+    """A line through the mean fitness of each doubling of degree."""
+    size = np.log2(degree + 1.0)
+    doubling = np.unique(size.astype(np.int64), return_inverse=True)[1]
+    x, y = (np.bincount(doubling, values) / np.bincount(doubling) for values in (size, fitness))
+    return np.interp(size, x, y)

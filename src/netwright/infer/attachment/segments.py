@@ -1,0 +1,180 @@
+"""Each node's life, cut into runs of steps in which its degree and age bin stay the same."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from netwright.core.checks import require_memory
+from netwright.core.kernel import kernel
+from netwright.core.types import Floats, Integers, Nodes
+from netwright.infer.attachment.events import Events
+
+_MAX_BINS = 120
+
+
+class Segments(NamedTuple):
+    """Node i is at risk from step `start[i]`, through the runs `first[i]:first[i + 1]`."""
+
+    start: Nodes
+    first: Integers
+    stop: Nodes
+    degree: Nodes
+    age_bin: Integers
+
+
+class Draws(NamedTuple):
+    """The events `first[j]:first[j + 1]` drew distinct nodes, together, in step `step[j]`."""
+
+    step: Nodes
+    first: Integers
+    node: Nodes
+    degree: Nodes
+    age_bin: Integers
+
+
+class Window(NamedTuple):
+    """A range of steps, counted from its start, with nodes numbered in order of birth."""
+
+    n_steps: int
+    segments: Segments
+    draws: Draws
+
+    @property
+    def n_nodes(self) -> int:
+        """The nodes that are at risk at some time in the window."""
+        return len(self.segments.start)
+
+
+class Lives:
+    """The degree and age of every node at every step, in a form to cut windows from."""
+
+    def __init__(self, events: Events) -> None:
+        self.events = events
+        g, n_steps = events.graph, len(events.clock)
+        self.order = np.argsort(events.born, kind="stable")
+        self.rank = np.empty(g.n_nodes, np.int32)
+        self.rank[self.order] = np.arange(g.n_nodes, dtype=np.int32)
+        self._born, self._birth = events.born[self.order], events.birth[self.order]
+        self._node = self.rank[events.node]
+
+        gainer, step = events.gains()
+        gainer = self.rank[gainer]
+        self._degree = np.empty(len(self._node), np.int32)
+        self.final_degree = np.zeros(g.n_nodes, np.int32)
+        _degrees_before(gainer, step, self._node, events.when, self._degree, self.final_degree)
+        self._first_gain = np.concatenate([[0], np.cumsum(self.final_degree, dtype=np.int64)])
+        self._gains = (np.sort(gainer.astype(np.int64) * n_steps + step) % n_steps).astype(np.int32)
+
+        self._limits, self.ages = _age_bins(events)
+        age = events.clock[events.when] - events.born[events.node]
+        self._age_bin = np.searchsorted(self._limits, age, "right").astype(np.uint8)
+
+    @cached_property
+    def degrees_at_risk(self) -> tuple[int, int]:
+        """The lowest and the highest degree that a node had when it could have been drawn."""
+        degree = self.whole(aging=False).segments.degree
+        return int(degree.min()), int(degree.max())
+
+    def whole(self, *, aging: bool) -> Window:
+        """The window that holds every event."""
+        return self._whole_with_ages if aging else self._whole
+
+    @cached_property
+    def _whole(self) -> Window:
+        return self.window(0, len(self.events.clock), aging=False)
+
+    @cached_property
+    def _whole_with_ages(self) -> Window:
+        return self.window(0, len(self.events.clock), aging=True)
+
+    def window(self, low: int, high: int, *, aging: bool) -> Window:
+        """The steps from `low` up to `high`. Without `aging`, all ages are in bin 0."""
+        events = self.events
+        low = max(low, int(events.when[0]))
+        begin, end = np.searchsorted(events.when, np.array([low, high], np.int32))
+        first = events.groups[slice(*np.searchsorted(events.groups, [begin, end + 1]))]
+        draws = Draws(
+            events.when[first[:-1]] - np.int32(low),
+            first - begin,
+            self._node[begin:end],
+            self._degree[begin:end],
+            self._age_bin[begin:end] if aging else np.zeros(end - begin, np.uint8),
+        )
+        return Window(high - low, self._segments(low, high, aging), draws)
+
+    def _segments(self, low: int, high: int, aging: bool) -> Segments:
+        n = int(np.searchsorted(self._birth, np.int32(high - 1)))
+        limits = self._limits if aging else self._limits[-1:]
+        most = len(self._gains) + n * min(len(limits), high - low)
+        require_memory("the fit", 9 * most)
+        start = np.maximum(self._birth[:n] + np.int32(1 - low), np.int32(0))
+        runs = np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most, np.uint8)
+        first = np.zeros(n + 1, np.int64)
+        clock, crossing = self.events.clock[low:high], np.zeros(len(limits), np.int64)
+        history = self._born, self._first_gain, self._gains
+        _cut(Segments(start, first, *runs), *history, low, clock, limits, crossing)
+        return Segments(start, first, *(column[: first[-1]] for column in runs))
+
+
+def _age_bins(events: Events) -> tuple[Floats, Floats]:
+    """Each bin's upper limit, and the age that stands for it: its geometric middle.
+
+    Limits grow by √2. Where times are whole ticks, so are the bins: 1, 2, 3, 4-5, 6-7, ...
+    """
+    unit, tick = events.min_age, float(np.diff(events.clock).min())
+    span = events.clock[-1] - events.born.min()
+    count = min(_MAX_BINS, max(0, int(2 * np.log2(span / unit))) + 2)
+    edges = np.unique(np.ceil(unit * 2 ** (np.arange(count) / 2) / tick - 1e-6)).clip(1) * tick
+    middles = np.sqrt(edges[:-1] * (edges[1:] - tick))
+    ages = np.concatenate([[unit / 2**0.25 if unit > 1.5 * tick else unit], middles])
+    return np.append(edges[:-1] - tick / 2, np.inf), ages
+
+
+@kernel
+def _degrees_before(
+    gainer: Nodes, step: Nodes, node: Nodes, when: Nodes, before: Nodes, degree: Nodes
+) -> None:
+    event = 0
+    for end in range(len(gainer)):
+        while event < len(node) and when[event] <= step[end]:
+            before[event] = degree[node[event]]
+            event += 1
+        degree[gainer[end]] += 1
+
+
+@kernel
+def _cut(
+    out: Segments,
+    born: Floats,
+    first_gain: Integers,
+    gains: Nodes,
+    offset: int,
+    clock: Floats,
+    limits: Floats,
+    crossing: Integers,
+) -> None:
+    # Nodes come in order of birth, so the step at which they cross each limit never goes back.
+    n_steps, run, opening = len(clock), 0, 0
+    for node in range(len(out.start)):
+        step, gain = np.int64(out.start[node]), first_gain[node]
+        while opening > 0 and clock[step] - born[node] < limits[opening - 1]:
+            opening -= 1
+        while clock[step] - born[node] >= limits[opening]:
+            opening += 1
+        age_bin = opening
+        while step < n_steps:
+            while gain < first_gain[node + 1] and gains[gain] < step + offset:
+                gain += 1
+            while clock[step] - born[node] >= limits[age_bin]:
+                age_bin += 1
+            step = max(step, crossing[age_bin])
+            while step < n_steps and clock[step] - born[node] < limits[age_bin]:
+                step += 1
+            crossing[age_bin] = step
+            if gain < first_gain[node + 1]:
+                step = min(step, gains[gain] + 1 - offset)
+            out.stop[run], out.age_bin[run] = step, age_bin
+            out.degree[run] = gain - first_gain[node]
+            run += 1
+        out.first[node + 1] = run
