@@ -50,6 +50,11 @@ def paths_small_world():
     return paths(nw.models.WattsStrogatz(10_000, 10, 0.001).sample(rng=0))
 
 
+@case("Mean path length, ring of degree 10, 1e4 nodes", target=3)
+def paths_ring():
+    return paths(nw.models.WattsStrogatz(10_000, 10, 0).sample(rng=0))
+
+
 @case("Mean path length, one chain of 1e4 nodes", target=3)
 def paths_chain():
     return paths(nw.Graph(np.arange(9_999), np.arange(1, 10_000)))

@@ -13,7 +13,9 @@ def weak_components(source: Nodes, target: Nodes, n_nodes: int) -> Nodes:
     sets = np.empty(n_nodes, np.int32)
     sets[:] = -1
     for edge in range(len(source)):
-        union(sets, source[edge], target[edge])
+        parent = sets[np.uint32(source[edge])]
+        if parent < 0 or parent != sets[np.uint32(target[edge])]:  # most ends share a parent
+            union(sets, source[edge], target[edge])
     label = np.empty(n_nodes, np.int32)
     label[:] = -1
     count = 0

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import hashlib
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -65,4 +66,5 @@ def _source_files(function: Any, seen: set[Any]) -> set[str]:
 
 @functools.cache
 def _announce_compiling() -> None:
-    notice("Compiling for this machine. The code is kept, so later runs start faster.")
+    if "NETWRIGHT_HELPER" not in os.environ:  # a sweep's processes leave it to their parent
+        notice("Compiling for this machine. The code is kept, so later runs start faster.")

@@ -50,7 +50,7 @@ class Model(ABC):
 
     def __repr__(self) -> str:
         given = [
-            f"{f.name}={_brief(value)}"
+            f"{f.name}={brief(value)}"
             for f in _init_fields(self)
             if f.repr and (_key(value := getattr(self, f.name)) != _key(f.default))
         ]
@@ -88,11 +88,12 @@ def _key(value: Any) -> Hashable:
     return value if isinstance(value, Hashable) else id(value)
 
 
-def _brief(value: Any) -> str:
+def brief(value: Any) -> str:
+    """A parameter in a few characters."""
     if isinstance(value, np.ndarray | list | tuple) and len(value) > 6:
         return f"<{len(value):,} values>"
     if is_law(value):
-        arguments = [*map(_brief, value.args), *(f"{k}={_brief(v)}" for k, v in value.kwds.items())]
+        arguments = [*map(brief, value.args), *(f"{k}={brief(v)}" for k, v in value.kwds.items())]
         return f"{value.dist.name}({', '.join(arguments)})"
     if isinstance(value, float):
         return f"{value:.6g}"

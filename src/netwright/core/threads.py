@@ -5,6 +5,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import TypeVar
 
 from netwright.core.checks import require_count
@@ -14,7 +15,7 @@ Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
 _limit: int | None = None
-_worker = threading.local()
+_local = threading.local()
 
 
 def set_threads(k: int | None) -> None:
@@ -36,13 +37,23 @@ def set_threads(k: int | None) -> None:
 
 def get_threads() -> int:
     """The number of threads that a call made from here may use."""
-    if getattr(_worker, "busy", False):
-        return 1
+    if local := getattr(_local, "limit", None):
+        return int(local)
     if _limit is not None:
         return _limit
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1
+
+
+@contextmanager
+def thread_limit(k: int) -> Iterator[None]:
+    """Hold calls made on this thread to `k` threads, as work that is already spread must be."""
+    before, _local.limit = getattr(_local, "limit", None), k
+    try:
+        yield
+    finally:
+        _local.limit = before
 
 
 def parallel_map(
@@ -66,7 +77,7 @@ def _on_threads(
     work: Callable[[Task], Answer], tasks: Sequence[Task], threads: int
 ) -> Iterator[Answer]:
     # A pool for each call survives a fork; a short queue bounds the answers held in memory.
-    pool = ThreadPoolExecutor(threads, initializer=setattr, initargs=(_worker, "busy", True))
+    pool = ThreadPoolExecutor(threads, initializer=setattr, initargs=(_local, "limit", 1))
     waiting: deque[Future[Answer]] = deque()
     try:
         for task in tasks:

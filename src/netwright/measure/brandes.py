@@ -12,7 +12,8 @@ from netwright.core.graph import Graph
 from netwright.core.kernel import inline, kernel
 from netwright.core.threads import parallel_map
 from netwright.core.types import Array, Floats, GraphLike, Nodes
-from netwright.measure.searches import dijkstra, slot_lengths, source_tasks
+from netwright.measure.dijkstra import Lengths, Queue, dijkstra, lengths_of, new_queue
+from netwright.measure.searches import source_tasks
 
 _UNSEEN = 2**31 - 1
 _TIE = 1e-10  # weighted paths whose lengths differ by a smaller share are equally short
@@ -44,17 +45,17 @@ def edge_betweenness(g: GraphLike, *, weighted: bool = False) -> Floats:
 
 def _flows(g: Graph, weighted: bool, *, on_edges: bool) -> Floats:
     indptr, indices = g.adjacency
-    length = slot_lengths(g, "weighted betweenness") if weighted else None
+    lengths = lengths_of(g, "weighted betweenness") if weighted else None
     n, size = g.n_nodes, len(indices) if on_edges else g.n_nodes
 
     def work(sources: Nodes) -> Floats:
         flow = np.zeros(size)
         order, arcs = np.empty(n + 1, np.uint32), np.empty((len(indices) + 1, 3), np.uint32)
         space = (order, arcs, np.zeros((n, 2)), on_edges, flow)
-        if length is None:
+        if lengths is None:
             _by_hops(indptr, indices, sources, np.full(n, _UNSEEN, np.int32), *space)
         else:
-            _by_length(indptr, indices, length, sources, np.full(n, np.inf), *space)
+            _by_length(lengths, sources, new_queue(g), *space)
         return flow
 
     total = np.zeros(size)
@@ -100,20 +101,19 @@ def _by_hops(
 
 @kernel
 def _by_length(
-    indptr: Nodes,
-    indices: Nodes,
-    length: Floats,
+    lengths: Lengths,
     sources: Nodes,
-    distance: Floats,
+    queue: Queue,
     order: Array,
     arcs: Array,
     state: Floats,
     on_edges: bool,
     flow: Floats,
 ) -> None:
-    keys, heap = np.empty(len(indices) + 2), np.empty(len(indices) + 2, np.int32)
+    indptr, indices, length, _ = lengths
+    distance = queue.distance
     for source in sources:
-        reached = dijkstra(indptr, indices, length, source, distance, order, keys, heap)
+        reached = dijkstra(lengths, source, queue, order)
         n_arcs = 0
         for place in range(reached):
             node = order[place]

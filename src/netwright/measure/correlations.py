@@ -32,35 +32,45 @@ def assortativity(g: GraphLike) -> float:
     -1.0
     """
     g = as_graph(g)
-    return _pearson(g.source, g.target, g.adjacency.indptr, g.in_adjacency.indptr)
-
-
-@kernel
-def _pearson(source: Nodes, target: Nodes, out_rows: Nodes, in_rows: Nodes) -> float:
-    out_degree, out_mean, out_variance = _end_degrees(out_rows)
-    in_degree, in_mean, in_variance = _end_degrees(in_rows)
+    sources = _end_degrees(g.adjacency.indptr)
+    targets = _end_degrees(g.in_adjacency.indptr) if g.directed else sources
+    (out_degree, out_mean, out_variance), (in_degree, in_mean, in_variance) = sources, targets
     if not (out_variance > 0 and in_variance > 0):
         return math.nan
-    product = 0.0
-    for edge in range(len(source)):
-        u, v = np.uint32(source[edge]), np.uint32(target[edge])
-        product += (out_degree[u] - out_mean) * (in_degree[v] - in_mean)
-    return product / len(source) / math.sqrt(out_variance * in_variance)
+    product = _mean_product(g.source, g.target, out_degree, in_degree)
+    return (product - out_mean * in_mean) / math.sqrt(out_variance * in_variance)
 
 
 @kernel
 def _end_degrees(indptr: Nodes) -> tuple[Nodes, float, float]:
-    """The degrees, and their mean and variance as met at the end of an edge."""
+    """The degrees, and their mean and variance as met at the end of an edge.
+
+    The mean's whole part is taken off them all, so that little cancels later.
+    """
     degree = np.empty(len(indptr) - 1, np.int32)
     squares = 0
     for node in range(len(degree)):
-        k = indptr[node + 1] - indptr[node]
-        degree[node] = k
-        squares += k * k
-    mean, spread = squares / indptr[-1], 0.0
-    for k in degree:
-        spread += k * (k - mean) * (k - mean)
-    return degree, mean, spread / indptr[-1]
+        degree[node] = indptr[node + 1] - indptr[node]
+        squares += degree[node] * degree[node]
+    shift, rest = divmod(squares, max(indptr[-1], 1))
+    spread = 0.0
+    for node in range(len(degree)):
+        k = degree[node]
+        degree[node] = k - shift
+        spread += k * float((k - shift) * (k - shift))
+    mean = rest / indptr[-1]
+    return degree, mean, spread / indptr[-1] - mean * mean
+
+
+@kernel
+def _mean_product(source: Nodes, target: Nodes, a: Nodes, b: Nodes) -> float:
+    """Summed in two integer halves, which is exact, cannot overflow, and beats floats."""
+    high = low = 0
+    for edge in range(len(source)):
+        product = a[np.uint32(source[edge])] * b[np.uint32(target[edge])]
+        high += product >> 32
+        low += product & 0xFFFFFFFF
+    return ((high + (low >> 32)) * 2.0**32 + (low & 0xFFFFFFFF)) / len(source)
 
 
 @dataclass(frozen=True)

@@ -1,58 +1,85 @@
-"""Breadth-first search from 256 sources at once, a bit each (Then et al. 2014)."""
+"""Counting the pairs of nodes at each distance, a batch of sources at a time.
 
-from typing import Any, TypeAlias
+There are three ways, tried in turn. Searches that keep in step go together, a bit each. In rings
+and lattices they do not, but a few sweeps over the nodes settle all their distances at once.
+What is left gets one plain search a source.
+"""
+
+from functools import cached_property
 
 import numpy as np
 
-from netwright.core.adjacency import Adjacency
-from netwright.core.intrinsics import popcount, trailing_zeros
-from netwright.core.kernel import inline, kernel
+from netwright.core.connectivity import weak_components
+from netwright.core.graph import Graph
+from netwright.core.kernel import kernel
 from netwright.core.types import Array, Integers, Nodes
+from netwright.measure.bit_search import BATCH, search_together
 
-BATCH = 256
-Bits: TypeAlias = tuple[Any, Any, Any, Any]
-
-_PATIENCE = 24  # levels that a batch gets in which to show that its searches overlap
-_WORTHWHILE_OVERLAP = 3
+_FAR = 2**16 - 2  # sweeps hold distances in 16 bits
+_MOST_SWEEPS = 14
+# The overlap that searches need for going together to beat each other way.
+_BEATS_SWEEPS, _BEATS_PLAIN = 16, 3
 
 
 class HopCounter:
-    """One thread's workspace, and the ordered pairs that it has found at each distance."""
+    """One thread's workspace, and the ordered pairs that it has found at each distance.
 
-    def __init__(self, successors: Adjacency, predecessors: Adjacency) -> None:
-        n = len(successors.indptr) - 1
-        self._successors, self._predecessors = successors, predecessors
-        self._bits = np.zeros((3, 4 * n), np.uint64)
-        self._lists = np.empty((3, n + 1), np.uint32)
+    With `each`, `search` also gives every source's reach and sum of distances.
+    """
+
+    def __init__(self, g: Graph, *, each: bool) -> None:
+        n = g.n_nodes
+        self._graph, self._each = g, each
+        self._may_sweep = n < _FAR and not each
         self._pairs = np.empty(n + 1, np.int64)
+        self._space = np.zeros((3, 4 * n), np.uint64), np.empty((3, n + 1), np.uint32), self._pairs
         self._stamps = np.zeros(n, np.int32)
         self.histogram = np.zeros(n + 1, np.int64)
 
-    def search(self, sources: Nodes, *, each: bool) -> Integers:
-        """Add to the histogram. With `each`, give every source's reach and sum of distances."""
-        tallies = np.zeros((len(sources) * each, 2), np.int64)
+    def search(self, sources: Nodes) -> Integers:
+        """Add these sources' pairs to the histogram."""
+        tallies = np.zeros((len(sources) * self._each, 2), np.int64)
         for start in range(0, len(sources), BATCH):
             batch, tally = sources[start : start + BATCH], tallies[start : start + BATCH]
-            rows = (*self._successors, *self._predecessors)
-            depth = _together(*rows, batch, self._bits, self._lists, self._pairs, tally)
-            if depth >= 0:
-                self.histogram[1:depth] += self._pairs[1:depth]
-            else:
-                queue = self._lists[0]
-                _one_by_one(*self._successors, batch, self._stamps, queue, self.histogram, tally)
+            if self._may_sweep and (
+                self._together(batch, tally, _BEATS_SWEEPS) or self._sweep(batch)
+            ):
+                continue
+            if not self._together(batch, tally, _BEATS_PLAIN):
+                _one_by_one(*self._graph.adjacency, batch, self._stamps, self.histogram, tally)
         return tallies
+
+    def _together(self, batch: Nodes, tally: Integers, overlap: int) -> bool:
+        g = self._graph
+        depth = search_together(*g.adjacency, *g.in_adjacency, batch, overlap, *self._space, tally)
+        if depth > 0:
+            self.histogram[1:depth] += self._pairs[1:depth]
+        return depth > 0
+
+    def _sweep(self, batch: Nodes) -> bool:
+        order, component, distance = self._sweeping
+        nodes = order[np.isin(component[order], component[batch])]
+        self._may_sweep = _relax(*self._graph.in_adjacency, nodes, batch, distance, self.histogram)
+        return self._may_sweep
+
+    @cached_property
+    def _sweeping(self) -> tuple[Nodes, Nodes, Array]:
+        g = self._graph
+        component = weak_components(g.source, g.target, g.n_nodes)
+        distance = np.empty(g.n_nodes * BATCH, np.uint16)
+        return neighbourly_order(*g.adjacency, g.n_nodes), component, distance
 
 
 @kernel
-def neighbourly_order(indptr: Nodes, indices: Nodes) -> Nodes:
-    """The nodes, so that each batch is a few compact patches and its searches keep in step."""
+def neighbourly_order(indptr: Nodes, indices: Nodes, patch: int) -> Nodes:
+    """The nodes in breadth-first order, begun afresh after every `patch` of them."""
     n = len(indptr) - 1
     order, placed = np.empty(n, np.int32), np.zeros(n, np.bool_)
     tail = 0
     for seed in range(n):
         if placed[seed]:
             continue
-        head, end = tail, (tail // BATCH + 1) * BATCH
+        head, end = tail, (tail // patch + 1) * patch
         order[tail], placed[seed] = seed, True
         tail += 1
         while head < tail < end:
@@ -66,101 +93,44 @@ def neighbourly_order(indptr: Nodes, indices: Nodes) -> Nodes:
 
 
 @kernel
-def _together(
+def _relax(
     indptr: Nodes,
     indices: Nodes,
-    in_indptr: Nodes,
-    in_indices: Nodes,
+    nodes: Nodes,
     sources: Nodes,
-    bits: Array,
-    lists: Array,
-    pairs: Integers,
-    tally: Integers,
-) -> int:
-    """Fill `pairs[1:depth]` and return the depth; or -1, if the searches hardly overlap."""
-    seen, front, fresh = bits[0], bits[1], bits[2]
-    active, woken, touched = lists[0], lists[1], lists[2]
-    n_active = n_touched = len(sources)
-    for place in range(n_active):
-        word = 4 * sources[place] + (place >> 6)
-        seen[word] = front[word] = np.uint64(1) << np.uint64(place & 63)
-        active[place] = touched[place] = sources[place]
-    depth = slots = found = visits = 0
-    while n_active and (depth < _PATIENCE or found >= _WORTHWHILE_OVERLAP * visits):
-        depth += 1
-        if 3 * slots > len(indices) + len(indptr):
-            n_woken = _pull(in_indptr, in_indices, len(sources), seen, front, fresh, woken)
-        else:
-            n_woken = _push(indptr, indices, active, n_active, seen, front, fresh, woken)
-        _clear(front, active, n_active)
-        arrivals = slots = 0
-        for place in range(n_woken):
-            node = woken[place]
-            before, new = _load(seen, node), _load(fresh, node)
-            touched[n_touched] = node
-            n_touched += not _any(before)
-            _store(seen, node, _union(before, new))
-            arrivals += _count(new)
-            slots += indptr[node + 1] - indptr[node]
-            if len(tally):
-                _credit(tally, new, depth)
-        pairs[depth] = arrivals
-        found += arrivals
-        visits += n_woken
-        front, fresh, active, woken, n_active = fresh, front, woken, active, n_woken
-    _clear(front, active, n_active)
-    _clear(seen, touched, n_touched)
-    return -1 if n_active else depth
+    distance: Array,
+    histogram: Integers,
+) -> bool:
+    """Sweep to and fro until no distance falls; False if that takes too long.
 
-
-@inline
-def _push(
-    indptr: Nodes,
-    indices: Nodes,
-    active: Array,
-    n_active: int,
-    seen: Array,
-    front: Array,
-    fresh: Array,
-    woken: Array,
-) -> int:
-    """A step from a small frontier: each of its nodes tells its successors."""
-    n_woken = 0
-    for place in range(n_active):
-        node = active[place]
-        sent = _load(front, node)
-        for slot in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
-            other = np.uint32(indices[slot])
-            new, waiting = _without(sent, _load(seen, other)), _load(fresh, other)
-            _store(fresh, other, _union(waiting, new))
-            woken[np.uint32(n_woken)] = other
-            n_woken += _any(new) & (not _any(waiting))
-    return n_woken
-
-
-@inline
-def _pull(
-    indptr: Nodes,
-    indices: Nodes,
-    n_sources: int,
-    seen: Array,
-    front: Array,
-    fresh: Array,
-    woken: Array,
-) -> int:
-    """A step from a large frontier: each unfinished node asks its predecessors."""
-    n_woken = 0
-    for node in range(np.uint32(len(indptr) - 1)):
-        heard = before = _load(seen, node)
-        if _count(before) == n_sources:
-            continue
-        for slot in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
-            heard = _union(heard, _load(front, np.uint32(indices[slot])))
-        new = _without(heard, before)
-        _store(fresh, node, new)
-        woken[np.uint32(n_woken)] = node
-        n_woken += _any(new)
-    return n_woken
+    A node has a row of distances, one from each source, so the inner loops are vector code.
+    """
+    for node in nodes:
+        distance[node * BATCH : (node + 1) * BATCH] = _FAR
+    for lane in range(len(sources)):
+        distance[sources[lane] * BATCH + lane] = 0
+    nearest = np.empty(BATCH, np.uint16)
+    for sweep in range(_MOST_SWEEPS):
+        changed = np.uint16(0)
+        for place in range(len(nodes)):
+            node = nodes[place if sweep % 2 else len(nodes) - 1 - place]
+            nearest[:] = _FAR
+            for slot in range(indptr[node], indptr[node + 1]):
+                row = np.int64(np.uint32(indices[slot])) * BATCH
+                for lane in range(BATCH):
+                    nearest[lane] = min(nearest[lane], distance[row + lane])
+            row = np.int64(np.uint32(node)) * BATCH
+            for lane in range(BATCH):
+                before = distance[row + lane]
+                distance[row + lane] = after = min(before, np.uint16(nearest[lane] + 1))
+                changed = np.uint16(changed | np.uint16(before ^ after))
+        if not changed:
+            for node in nodes:
+                for hops in distance[node * BATCH : (node + 1) * BATCH]:
+                    if 0 < hops < _FAR:
+                        histogram[hops] += 1
+            return True
+    return False
 
 
 @kernel
@@ -169,10 +139,10 @@ def _one_by_one(
     indices: Nodes,
     sources: Nodes,
     stamps: Nodes,
-    queue: Array,
     histogram: Integers,
     tally: Integers,
 ) -> None:
+    queue = np.empty(len(stamps), np.uint32)
     for place in range(len(sources)):
         stamp = sources[place] + 1
         queue[0], stamps[sources[place]] = sources[place], stamp
@@ -192,53 +162,3 @@ def _one_by_one(
                 depth += 1
         if len(tally):
             tally[place, 0], tally[place, 1] = tail - 1, total
-
-
-@inline
-def _credit(tally: Integers, new: Bits, depth: int) -> None:
-    for word in range(4):
-        left = new[word]
-        while left:
-            source = np.uint32(64 * word + trailing_zeros(left))
-            tally[source, 0] += 1
-            tally[source, 1] += depth
-            left &= left - np.uint64(1)
-
-
-@inline
-def _clear(bits: Array, nodes: Array, count: int) -> None:
-    zero = np.uint64(0)
-    for place in range(count):
-        _store(bits, nodes[place], (zero, zero, zero, zero))
-
-
-@inline
-def _load(bits: Array, node: Any) -> Bits:
-    at = 4 * np.int64(node)
-    return bits[at], bits[at + 1], bits[at + 2], bits[at + 3]
-
-
-@inline
-def _store(bits: Array, node: Any, value: Bits) -> None:
-    at = 4 * np.int64(node)
-    bits[at], bits[at + 1], bits[at + 2], bits[at + 3] = value
-
-
-@inline
-def _union(a: Bits, b: Bits) -> Bits:
-    return a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3]
-
-
-@inline
-def _without(a: Bits, b: Bits) -> Bits:
-    return a[0] & ~b[0], a[1] & ~b[1], a[2] & ~b[2], a[3] & ~b[3]
-
-
-@inline
-def _any(a: Bits) -> bool:
-    return bool(a[0] | a[1] | a[2] | a[3])
-
-
-@inline
-def _count(a: Bits) -> int:
-    return popcount(a[0]) + popcount(a[1]) + popcount(a[2]) + popcount(a[3])

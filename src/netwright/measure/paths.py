@@ -19,8 +19,10 @@ from netwright.core.result import Result
 from netwright.core.threads import parallel_map
 from netwright.core.types import Array, Floats, GraphLike, Integers, Nodes, Seed
 from netwright.core.view import View, show
-from netwright.measure.hops import BATCH, HopCounter, neighbourly_order
-from netwright.measure.searches import dijkstra, slot_lengths, source_tasks
+from netwright.measure.dijkstra import Lengths, Queue, dijkstra, lengths_of, new_queue
+from netwright.measure.bit_search import BATCH
+from netwright.measure.hops import HopCounter, neighbourly_order
+from netwright.measure.searches import source_tasks
 from netwright.plot import style
 
 if TYPE_CHECKING:
@@ -160,39 +162,30 @@ def _choose_sources(g: Graph, wanted: int | None, rng: Seed) -> tuple[Nodes, flo
         able = np.flatnonzero(g.degree("out")).astype(np.int32)
         if wanted < len(able):
             return np.random.default_rng(rng).choice(able, wanted, False), len(able) / wanted
-    return neighbourly_order(*g.adjacency), 1
+    return neighbourly_order(*g.adjacency, BATCH), 1  # close sources keep in step
 
 
 def _hop_tallies(g: Graph, sources: Nodes, *, each: bool) -> tuple[Integers, Array]:
-    rows = g.adjacency, g.in_adjacency
-    counters: dict[int, HopCounter] = defaultdict(lambda: HopCounter(*rows))
+    counters: dict[int, HopCounter] = defaultdict(lambda: HopCounter(g, each=each))
     tasks = source_tasks(g, sources, 4e7, BATCH)
-    tallies = list(
-        parallel_map(lambda task: counters[get_ident()].search(task, each=each), tasks, "Paths")
-    )
+    tallies = list(parallel_map(lambda task: counters[get_ident()].search(task), tasks, "Paths"))
     counts = sum((counter.histogram for counter in counters.values()), np.zeros(1, np.int64))
     return counts[: np.count_nonzero(counts) + 1], np.concatenate(tallies)
 
 
 def _weighted_tallies(g: Graph, sources: Nodes) -> Floats:
-    indptr, indices = g.adjacency
-    length = slot_lengths(g, "a weighted path")
-
-    def work(task: Nodes) -> Floats:
-        return _tally_lengths(indptr, indices, length, task, np.full(g.n_nodes, np.inf))
-
-    return np.concatenate(list(parallel_map(work, source_tasks(g, sources, 1e7), "Paths")))
+    lengths, tasks = lengths_of(g, "a weighted path"), source_tasks(g, sources, 1e7)
+    tallies = parallel_map(lambda task: _tally_lengths(lengths, task, new_queue(g)), tasks, "Paths")
+    return np.concatenate(list(tallies))
 
 
 @kernel
-def _tally_lengths(
-    indptr: Nodes, indices: Nodes, length: Floats, sources: Nodes, distance: Floats
-) -> Floats:
+def _tally_lengths(lengths: Lengths, sources: Nodes, queue: Queue) -> Floats:
     """For each source: the nodes that it reaches, their total distance, and the farthest's."""
+    distance = queue.distance
     tally, order = np.empty((len(sources), 3)), np.empty(len(distance), np.uint32)
-    keys, heap = np.empty(len(indices) + 2), np.empty(len(indices) + 2, np.int32)
     for row in range(len(sources)):
-        reached = dijkstra(indptr, indices, length, sources[row], distance, order, keys, heap)
+        reached = dijkstra(lengths, sources[row], queue, order)
         tally[row, 0], tally[row, 1], tally[row, 2] = reached - 1, 0, distance[order[reached - 1]]
         for place in range(reached):
             tally[row, 1] += distance[order[place]]

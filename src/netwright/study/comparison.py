@@ -20,7 +20,7 @@ from netwright.core.model import Model
 from netwright.core.progress import Progress
 from netwright.core.result import Result
 from netwright.core.theory import Theory
-from netwright.core.threads import parallel_map
+from netwright.core.threads import parallel_map, thread_limit
 from netwright.core.types import Floats, GraphLike, Integers, Seed
 from netwright.core.view import Table, View, show
 from netwright.measure.degrees import DEGREE_NAMES, bin_centres, log_bins
@@ -32,21 +32,15 @@ if TYPE_CHECKING:
     import polars as pl
     from matplotlib.axes import Axes
 
-# The default statistics, and the field of a Theory that predicts each.
-_DEFAULTS = {
-    "mean_degree": "mean_degree",
-    "max_degree": "",
-    "mean_clustering": "clustering",
-    "transitivity": "transitivity",
-    "assortativity": "assortativity",
-    "giant_share": "giant_share",
-    "mean_path_length": "path_length",
-}
-_PREDICTED_BY = _DEFAULTS | {
-    "degree": "mean_degree",
-    "clustering": "clustering",
-    "path_lengths": "path_length",
-}
+_DEFAULTS = (
+    "mean_degree",
+    "max_degree",
+    "mean_clustering",
+    "transitivity",
+    "assortativity",
+    "giant_share",
+    "mean_path_length",
+)
 _ROUNDING = 1e-12
 
 
@@ -243,16 +237,21 @@ def _simulate(
     values, degrees = [], np.zeros(1, np.int64)
     for seed in seeds:
         rng = np.random.default_rng(seed)
-        sample = model.sample(rng=rng)
-        if sample.directed != directed:
-            raise InputError(
-                "the network is directed and the model is not: compare g.simple(directed=False)"
-                if directed
-                else "the model is directed and the network is not: read it with directed=True"
-            )
-        values.append([one(sample, rng) for one in measures])
+        with thread_limit(1):
+            sample = model.sample(rng=rng)
+            _require_direction(sample, directed)
+            values.append([one(sample, rng) for one in measures])
         degrees = _add_tallies(degrees, np.bincount(sample.degree(mode)))
     return values, degrees
+
+
+def _require_direction(sample: Graph, directed: bool) -> None:
+    if directed and not sample.directed:
+        raise InputError(
+            "the network is directed and the model is not: use g.simple(directed=False)"
+        )
+    if sample.directed and not directed:
+        raise InputError("the model is directed and the network is not: read it with directed=True")
 
 
 def _run(
@@ -286,11 +285,7 @@ def _statistic(one: Measure, observed: float, values: Floats, theory: Theory) ->
         tie = np.isclose(values, observed, rtol=_ROUNDING, atol=0)
         extreme = min(np.sum(tie | (values > observed)), np.sum(tie | (values < observed)))
         p = min(1.0, 2 * (1 + int(extreme)) / (1 + len(values)))
-    # A user's function that shares a name with ours may ask something else.
-    function = getattr(one.function, "func", one.function)
-    ours = getattr(function, "__module__", "").startswith("netwright.measure")
-    field = _PREDICTED_BY.get(function.__name__, "") if ours else ""
-    predicted = getattr(theory, field, None)
+    predicted = getattr(theory, one.theory_field, None)
     z = (observed - mean) / sd if sd else math.nan
-    approximate = field in theory.approximate
+    approximate = one.theory_field in theory.approximate
     return Statistic(one.name, observed, mean, sd, predicted, approximate, z, p, len(values))

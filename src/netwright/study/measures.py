@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -30,6 +31,18 @@ NAMES = (
 )
 """What can be asked for by name. Those with a value for each node give their mean."""
 
+_THEORY_FIELDS = {
+    "degree": "mean_degree",
+    "mean_degree": "mean_degree",
+    "clustering": "clustering",
+    "mean_clustering": "clustering",
+    "transitivity": "transitivity",
+    "assortativity": "assortativity",
+    "giant_share": "giant_share",
+    "path_lengths": "path_length",
+    "mean_path_length": "path_length",
+}
+
 
 @dataclass(frozen=True)
 class Measure:
@@ -43,16 +56,24 @@ class Measure:
         value = self.function(g, rng=rng) if self.random else self.function(g)
         if isinstance(value, measure.PathLengths):
             return value.mean
-        if isinstance(value, np.ndarray) and _is_averaged(self.function):
+        if isinstance(value, np.ndarray) and _our_name(self.function) in _AVERAGED:
             return float(value.mean())
         if not isinstance(value, Real | np.bool_):
             raise InputError(f"{self.name} must give one number, not a {type(value).__name__}")
         return float(value)
 
+    @property
+    def theory_field(self) -> str:
+        """The field of a Theory that predicts this measure; empty if none does."""
+        function = self.function
+        if isinstance(function, partial) and set(function.keywords) <= {"sources"}:
+            function = function.func  # any other option changes the question
+        return _THEORY_FIELDS.get(_our_name(function), "")
 
-def _is_averaged(function: Function) -> bool:
+
+def _our_name(function: Function) -> str:
     name = getattr(function, "__name__", "")
-    return name in _AVERAGED and function is getattr(measure, name)
+    return name if name in NAMES and function is getattr(measure, name) else ""
 
 
 def resolve(measures: Measures) -> list[Measure]:

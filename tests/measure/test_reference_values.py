@@ -1,0 +1,160 @@
+"""Closed forms, published values, sampling errors and refusals."""
+
+import json
+
+import igraph
+import networkx as nx
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+import netwright as nw
+from netwright import measure
+from netwright.measure import hops
+
+KARATE = nw.example("karate")
+
+
+def test_karate_correlations():
+    result = measure.degree_correlations(KARATE)
+    assert result.assortativity == pytest.approx(-0.475613, abs=1e-6)
+    knn = dict(zip(result.degree, result.mean, strict=True))
+    assert [knn[1], knn[2], knn[17]] == pytest.approx([16, 12.409091, 3.823529])
+    degree = KARATE.degree()
+    assert result.uncorrelated == pytest.approx(np.mean(degree**2) / degree.mean())
+
+
+def test_clustering_by_degree_of_the_pseudofractal_is_two_over_k():
+    result = measure.clustering_by_degree(nx.dorogovtsev_goltsev_mendes_graph(5))
+    assert_allclose(result.mean, 2 / result.degree)
+
+
+@pytest.mark.parametrize("ratio", [1.01, 1.5, 2, 10])
+def test_log_bins_hold_every_node_once(ratio):
+    g = nw.models.Gilbert(500, 0.004).sample(rng=1)
+    result = measure.degree_distribution(g, ratio=ratio)
+    counts = np.histogram(g.degree(), result.bin_edges - 0.5)[0]
+    widths = np.diff(result.bin_edges)[counts > 0]
+    assert_allclose(result.binned_density * widths, counts[counts > 0] / 500)
+    assert result.binned_density @ widths + result.zero_share == pytest.approx(1)
+    assert_allclose(result.cumulative, [np.mean(g.degree() >= k) for k in result.degree])
+
+
+def test_log_binning_shows_the_slope_of_preferential_attachment():
+    g = nw.models.BarabasiAlbert(1_000_000, 3).sample(rng=0)
+    result = measure.degree_distribution(g, ratio=2)
+    tail = (result.binned_degree > 12) & (result.binned_degree < 384)
+    slope = np.polyfit(np.log(result.binned_degree[tail]), np.log(result.binned_density[tail]), 1)
+    assert slope[0] == pytest.approx(-2.95, abs=0.07)
+
+
+@pytest.mark.parametrize(
+    "model", [nw.models.Gilbert(1500, 0.001), nw.models.WattsStrogatz(1500, 4, 0.003)], ids=str
+)
+def test_the_error_of_sampled_path_lengths_is_their_spread(model):
+    g = model.sample(rng=0)
+    exact = measure.path_lengths(g)
+    runs = [measure.path_lengths(g, 300, rng=seed) for seed in range(100)]
+    z = np.array([(run.mean - exact.mean) / run.error for run in runs])
+    assert abs(z.mean()) < 0.35
+    assert 0.8 < z.std() < 1.25
+    assert max(run.diameter for run in runs) <= exact.diameter
+    pairs = np.mean([run.histogram.sum() for run in runs])
+    assert pairs == pytest.approx(exact.histogram.sum(), rel=0.02)
+
+
+def test_paths_are_right_where_sweeps_do_not_settle(monkeypatch):
+    monkeypatch.setattr(hops, "_relax", lambda *_: False)
+    cycle = nw.Graph(np.arange(900), np.roll(np.arange(900), 1), directed=True)
+    assert measure.path_lengths(cycle).histogram[1:].tolist() == [900] * 899
+
+
+def test_lengths_over_many_orders_of_magnitude():
+    g = nw.models.Gilbert(300, 0.03).sample(rng=0)
+    g = g.with_edges({"weight": np.random.default_rng(0).lognormal(0, 3, g.n_edges)})
+    theirs = g.to_igraph().average_path_length(weights="weight")
+    assert measure.path_lengths(g, weighted=True).mean == pytest.approx(theirs)
+
+
+def test_answers_do_not_depend_on_threads():
+    g = nw.models.BarabasiAlbert(2500, 30).sample(rng=0)
+    small = nw.models.BarabasiAlbert(1500, 3).sample(rng=0)
+    answers = []
+    for threads in (1, 3):
+        nw.set_threads(threads)
+        paths = measure.path_lengths(g, 1000, rng=0)
+        answers.append([measure.betweenness(small), measure.clustering(g), paths.error])
+    for one, many in zip(*answers, strict=True):
+        assert_array_equal(one, many)
+
+
+def test_communities_find_planted_groups_and_leave_isolated_nodes_alone():
+    planted = nx.planted_partition_graph(4, 30, 0.5, 0.01, seed=0)
+    planted.add_nodes_from([120, 121])
+    found = measure.communities(planted, rng=0)
+    assert len(set(zip(found[:120], np.arange(120) // 30, strict=True))) == 4
+    assert np.bincount(found).tolist() == [30, 30, 30, 30, 1, 1]
+    assert_array_equal(found, measure.communities(planted, rng=0))
+
+
+def test_communities_of_karate_come_near_the_optimum():
+    best = igraph.Graph.Famous("Zachary").community_optimal_modularity().modularity
+    assert measure.modularity(KARATE, measure.communities(KARATE, rng=0)) > 0.98 * best
+
+
+def test_weights_decide_communities_only_when_asked():
+    g = nw.Graph([0, 1, 2, 3], [1, 2, 3, 0], weight=[1, 50, 1, 50])
+    for seed in range(5):
+        found = measure.communities(g, weighted=True, rng=seed)
+        assert found[1] == found[2] != found[3] == found[0]
+
+
+def test_too_many_shortest_paths_are_refused_not_miscounted():
+    doubled = np.repeat(np.arange(1100), 2)  # 2^1100 paths from end to end
+    with pytest.raises(nw.InputError, match="shortest paths"):
+        measure.betweenness(nw.Graph(doubled, doubled + 1))
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda g: measure.strength(nw.Graph([0], [1])), "has none"),
+        (lambda g: measure.pagerank(g, weighted=True), "edge 1 has -1"),
+        (lambda g: measure.betweenness(g, weighted=True), "above 0"),
+        (lambda g: measure.pagerank(g, damping=1), "below 1"),
+        (lambda g: measure.path_lengths(g, 1), "at least 2"),
+        (lambda g: measure.degree(g, "both"), "one of"),
+        (lambda g: measure.modularity(g, [0]), "3 labels"),
+    ],
+)
+def test_refusals(call, cause):
+    with pytest.raises(nw.InputError, match=cause):
+        call(nw.Graph([0, 1], [1, 2], weight=[1, -1]))
+
+
+@pytest.mark.parametrize("g", [KARATE, nw.Graph([], [], n_nodes=2)], ids=["karate", "no edges"])
+@pytest.mark.parametrize(
+    "function",
+    ["degree_distribution", "degree_correlations", "clustering_by_degree", "path_lengths"],
+)
+def test_results_render(g, function, ax):
+    result = getattr(measure, function)(g)
+    assert result.view().title in str(result)
+    assert json.loads(json.dumps(result.to_dict(), allow_nan=False)) == result.to_dict()
+    assert result.to_frame().width >= 2
+    assert result.plot(ax) is ax
+
+
+def test_summary_of_a_directed_multigraph():
+    g = nw.Graph([0, 1, 1, 1, 2], [1, 0, 2, 2, 2], n_nodes=4, directed=True)
+    s = measure.summary(g)
+    assert (s.self_loops, s.repeated_edges, s.isolated_nodes, s.components) == (1, 1, 1, 2)
+    assert (s.largest_component, s.largest_strong_component, s.density) == (3, 2, 3 / 12)
+    assert (s.paths.mean, s.paths.connected_share) == (5 / 4, 4 / 12)
+
+
+def test_a_graph_with_no_nodes_has_empty_answers():
+    g = nw.Graph([], [])
+    for name in ("clustering", "components", "betweenness", "pagerank", "core_numbers"):
+        assert len(getattr(measure, name)(g)) == 0
+    assert np.isnan(measure.summary(g).paths.mean)

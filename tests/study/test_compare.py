@@ -1,0 +1,93 @@
+import json
+import math
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import netwright as nw
+from netwright.models import BarabasiAlbert, ErdosRenyi, Gilbert, WattsStrogatz
+from netwright.study.classics import beside_classics
+
+KARATE = nw.example("karate")
+
+
+def edges(g):
+    return g.n_edges
+
+
+def test_simulated_values_follow_the_exact_law():
+    result = nw.compare(KARATE, Gilbert(34, 0.12), statistics=[edges], samples=4000, rng=0)
+    row, law = result["edges"], stats.binom(34 * 33 // 2, 0.12)
+    assert row.mean == pytest.approx(law.mean(), abs=0.5)
+    assert row.sd == pytest.approx(law.std(), rel=0.05)
+    assert row.z == pytest.approx((78 - law.mean()) / law.std(), abs=0.1)
+    assert row.p == pytest.approx(2 * law.sf(77), abs=0.035)
+    assert result.simulated("edges").mean() == pytest.approx(row.mean)
+
+
+def test_a_statistic_that_cannot_vary_has_no_z():
+    row = nw.compare(KARATE, ErdosRenyi(34, 78), samples=9, rng=0)["mean_degree"]
+    assert (row.sd, row.p) == (0, 1)
+    assert math.isnan(row.z)
+
+
+def test_theory_stands_beside_our_measures_only():
+    def transitivity(g):
+        return 0.0
+
+    chosen = {"ours": "transitivity", "theirs": transitivity}
+    result = nw.compare(KARATE, Gilbert(34, 0.1), statistics=chosen, samples=2)
+    assert (result["ours"].predicted, result["theirs"].predicted) == (0.1, None)
+
+
+def test_the_answer_is_the_same_on_threads_and_executors():
+    model = BarabasiAlbert(2000, 2)
+    g, answers = model.sample(rng=0), []
+    for threads, executor in ((1, None), (3, None), (1, ThreadPoolExecutor(2))):
+        nw.set_threads(threads)
+        answers.append(nw.compare(g, model, samples=40, rng=1, executor=executor).to_dict())
+    assert answers[0] == answers[1] == answers[2]
+    json.dumps(answers[0], allow_nan=False)
+
+
+def test_the_three_degree_laws_agree_for_a_sample_of_the_model(ax):
+    model = BarabasiAlbert(20_000, 3)
+    result = nw.compare(model.sample(rng=0), model, statistics="max_degree", samples=5, rng=0)
+    k, *laws = result.degree_laws()
+    common = (k >= 3) & (k < 20)
+    for law in laws[:2]:
+        np.testing.assert_allclose(law[common], laws[2][common], rtol=0.15)
+    assert len(result.plot(ax).lines) == 3
+    assert result.to_frame()["name"].to_list() == ["max_degree"]
+
+
+@pytest.mark.parametrize(
+    ("g", "options", "cause"),
+    [
+        (nw.Graph([0], [1], directed=True), {}, "network is directed"),
+        (KARATE, {"statistics": ["girth"]}, "no measure is named 'girth'"),
+        (KARATE, {"statistics": [lambda g: g.degree()]}, "one number"),
+        (KARATE, {"statistics": [lambda g: 1, lambda g: 2]}, "label them"),
+        (KARATE, {"samples": 1}, "at least 2"),
+    ],
+)
+def test_refusals(g, options, cause):
+    with pytest.raises(nw.InputError, match=cause):
+        nw.compare(g, Gilbert(34, 0.1), **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "model"),
+    [
+        ("random", Gilbert(3000, 0.003)),
+        ("small-world", WattsStrogatz(3000, 8, 0.1)),
+        ("preferential-attachment", BarabasiAlbert(3000, 4)),
+    ],
+)
+def test_each_classic_model_is_recognised_by_its_own_sample(name, model):
+    verdicts = beside_classics(model.sample(rng=0), rng=0).verdicts
+    wrong = {m: sum(v.startswith("too") for v in verdicts[m].values()) for m in verdicts}
+    assert wrong.pop(name) == 0
+    assert min(wrong.values()) > 0
