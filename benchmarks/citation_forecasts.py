@@ -1,0 +1,41 @@
+"""How well citation forecasts and intervals do: on real histories, and on the model's own.
+
+Run it with `python -m benchmarks.citation_forecasts`.
+"""
+
+import numpy as np
+from scipy.special import ndtr
+
+import netwright as nw
+from benchmarks.inputs import real
+
+TRUTH = {"fitness": 2.0, "immediacy": np.log(5), "longevity": 1.0}
+
+
+def simulated_counts(papers: int, years: int, rng: np.random.Generator) -> np.ndarray:
+    """Yearly citations of papers that follow the model, with m = 30."""
+    reached = ndtr((np.log(np.arange(1, years + 1)) - TRUTH["immediacy"]) / TRUTH["longevity"])
+    counts = np.zeros((papers, years))
+    for year, exposure in enumerate(TRUTH["fitness"] * np.diff(reached, prepend=0)):
+        counts[:, year] = rng.negative_binomial(30 + counts.sum(axis=1), np.exp(-exposure))
+    return counts
+
+
+def main() -> None:
+    path = real("temporal/hepth-citation-histories.csv")
+    counts = np.loadtxt(path, delimiter=",", skiprows=1)[:, 1:]
+    for prior in (True, False):
+        cohort = nw.infer.citations(counts=counts, prior=prior, rng=0)
+        for years in (3, 5, 7):
+            print(f"hep-th, prior={prior}: {cohort.backtest(years).sentence()}")
+    counts = simulated_counts(500, 20, np.random.default_rng(0))
+    for years in (5, 10, 20):
+        cohort = nw.infer.citations(counts=counts, until=years, prior=False)
+        for name, truth in TRUTH.items():
+            low, high = np.array([paper.intervals[name] for paper in cohort]).T
+            print(f"{years} years: {name} covered {np.mean((low <= truth) & (truth <= high)):.0%}")
+        print(f"{years} years: impact given for {np.isfinite(cohort.ultimate_impact).mean():.0%}")
+
+
+if __name__ == "__main__":
+    main()

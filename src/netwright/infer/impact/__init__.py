@@ -1,0 +1,1 @@
+"""The Wang-Song-Barabási model of citation histories."""
