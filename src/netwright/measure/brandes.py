@@ -40,7 +40,8 @@ def edge_betweenness(g: GraphLike, *, weighted: bool = False) -> Floats:
     The conventions are those of `betweenness`. A self-loop scores 0.
     """
     g = as_graph(g)
-    return np.bincount(g.incident_edges(), _flows(g, weighted, on_edges=True), g.n_edges)
+    flow = np.bincount(g.incident_edges(), _flows(g, weighted, on_edges=True), g.n_edges)
+    return np.asarray(flow, np.float64)
 
 
 def _flows(g: Graph, weighted: bool, *, on_edges: bool) -> Floats:
@@ -149,12 +150,12 @@ def _share_out(
     for arc in range(n_arcs):
         state[arcs[arc, 1], 0] += state[arcs[arc, 0], 0]
     for back in range(n_arcs):
-        arc = np.uint32(n_arcs - 1 - back)
-        node, other = arcs[arc, 0], arcs[arc, 1]
+        row = np.uint32(n_arcs - 1 - back)
+        node, other = arcs[row, 0], arcs[row, 1]
         a_path = 1 / state[other, 0] + state[other, 1]
         state[node, 1] += a_path
         if on_edges:
-            flow[arcs[arc, 2]] += state[node, 0] * a_path
+            flow[arcs[row, 2]] += state[node, 0] * a_path
     for place in range(reached):
         node = order[place]
         if place and not on_edges:

@@ -23,7 +23,7 @@ def core_numbers(g: GraphLike, mode: Mode = "all") -> Nodes:
     [2, 2, 2, 1]
     """
     g = as_graph(g)
-    degree = g.degree(mode).astype(np.int32)
+    degree: Nodes = g.degree(mode).astype(np.int32)
     if g.directed and mode == "all":
         lowered = build_adjacency(g.source, g.target, g.n_nodes, both_ways=True)
     else:

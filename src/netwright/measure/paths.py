@@ -19,8 +19,8 @@ from netwright.core.result import Result
 from netwright.core.threads import parallel_map
 from netwright.core.types import Array, Floats, GraphLike, Integers, Nodes, Seed
 from netwright.core.view import View, show
-from netwright.measure.dijkstra import Lengths, Queue, dijkstra, lengths_of, new_queue
 from netwright.measure.bit_search import BATCH
+from netwright.measure.dijkstra import Lengths, Queue, dijkstra, lengths_of, new_queue
 from netwright.measure.hops import HopCounter, neighbourly_order
 from netwright.measure.searches import source_tasks
 from netwright.plot import style

@@ -41,12 +41,13 @@ def pagerank(g: GraphLike, *, damping: float = 0.85, weighted: bool = False) -> 
     if not g.n_nodes:
         return np.empty(0)
     passed = np.divide(damping, outflow, out=np.zeros(g.n_nodes), where=outflow > 0)
-    rank = np.full(g.n_nodes, 1 / g.n_nodes)
+    rank: Floats = np.full(g.n_nodes, 1 / g.n_nodes)
     offer = rank * passed
+    indptr, indices = g.in_adjacency
     first = 1 + 10**7 // (g.n_nodes + g.n_edges)
     for start, stop in chunks(0, _MAX_SWEEPS, "PageRank", first=first):
-        if _sweep(*g.in_adjacency, weight, passed, float(damping), stop - start, rank, offer):
-            return rank / rank.sum()
+        if _sweep(indptr, indices, weight, passed, float(damping), stop - start, rank, offer):
+            return rank / float(rank.sum())
     raise ConvergenceError(f"PageRank did not settle in {_MAX_SWEEPS:,} sweeps; lower the damping")
 
 

@@ -89,7 +89,8 @@ def _triangles(g: Graph) -> Integers:
         _close_wedges(span, higher, 0, n, hits, count)
         return count
 
-    cuts = np.searchsorted(indptr, np.arange(0, len(indices), _SLOTS_A_TASK, np.int32)).tolist()
+    slots = np.arange(0, len(indices), _SLOTS_A_TASK, dtype=np.int32)
+    cuts = np.searchsorted(indptr, slots).tolist()
     tasks = list(zip(cuts, [*cuts[1:], n], strict=True))
     spaces: dict[int, tuple[Nodes, Integers]] = defaultdict(workspace)
     for step in (

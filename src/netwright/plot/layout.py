@@ -4,12 +4,14 @@ Distances on the page are fitted to distances in the graph, by stochastic descen
 stress (Zheng, Pawar and Goodman 2019) from a start by pivot MDS (Brandes and Pich 2007).
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from netwright.core.connectivity import weak_components
 from netwright.core.graph import Graph
 from netwright.core.kernel import kernel
-from netwright.core.types import Floats, Nodes, Seed
+from netwright.core.types import Floats, Integers, Nodes, Seed
 
 _PIVOTS = 120
 _ROUNDS = 24
@@ -84,7 +86,7 @@ def _descend(
     distance: Nodes,
     pivots: Nodes,
     stands_for: Floats,
-    turns: Nodes,
+    turns: Integers,
     step: float,
 ) -> None:
     """Move every node towards its right distance from each pivot, and edges towards length 1."""
@@ -110,7 +112,7 @@ def _descend(
             at[v, 1] += pull * dy
 
 
-def _pack(positions: Floats, pieces: list[Nodes]) -> None:
+def _pack(positions: Floats, pieces: Sequence[Integers]) -> None:
     """Stack the components in columns, largest first, each with room in step with its nodes."""
     room = max(np.prod(np.ptp(positions[pieces[0]], axis=0)) / len(pieces[0]), 0.01)
     boxes = []
@@ -118,7 +120,7 @@ def _pack(positions: Floats, pieces: list[Nodes]) -> None:
         positions[nodes] -= positions[nodes].min(axis=0)
         longest = positions[nodes].max()
         if longest and nodes is not pieces[0]:
-            positions[nodes] *= min(1, 1.5 * np.sqrt(room * len(nodes)) / longest)
+            positions[nodes] *= min(1, 1.1 * np.sqrt(room * len(nodes)) / longest)
         boxes.append(positions[nodes].max(axis=0) + min(_GAP, np.sqrt(room)))
     area = sum(width * height for width, height in boxes)
     limit = max(boxes[0][1], np.sqrt(area / 1.6))

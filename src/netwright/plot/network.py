@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MOST_VECTOR_MARKS = 1000
-_GROUP_COLOURS = (*style.PALETTE, "#7b5ea7", "#8c6d31", "#a3b61f", "#1b4552", "#b4bac2")
+_GROUP_COLOURS = (*style.PALETTE, "#7b5ea7", "#8c6d31", "#a3b61f", "#1b4552", "#949ca6")
 COLOURED_GROUPS = len(_GROUP_COLOURS) - 1
 
 
@@ -49,7 +49,7 @@ def draw(
     ax.set_aspect("equal", adjustable="datalim")
     rasterized = g.n_nodes + g.n_edges > _MOST_VECTOR_MARKS
     lines = np.stack([positions[g.source], positions[g.target]], axis=1)
-    faint = float(np.clip(25 / np.sqrt(g.n_edges + 1), 0.15, 0.6))
+    faint = float(np.clip(12 / np.sqrt(g.n_edges + 1), 0.2, 0.6))
     ax.add_collection(
         LineCollection(list(lines), color=style.GREY, lw=0.3 + faint, alpha=faint, zorder=1)
     ).set_rasterized(rasterized)
@@ -73,6 +73,6 @@ def draw(
         few = len(marked) < 200
         look = {"lw": 2.2, "capstyle": "round"} if few else {"lw": 0.6, "alpha": 0.5}
         ax.add_collection(
-            LineCollection(list(lines[marked]), color=style.INK, zorder=3 if few else 1.5, **look)  # type: ignore[arg-type]
+            LineCollection(list(lines[marked]), color=style.INK, zorder=3 if few else 1.5, **look)
         ).set_rasterized(rasterized)
     return ax

@@ -204,7 +204,8 @@ def compare(
     seeds = rng.integers(2**63, size=samples)
     batches = np.array_split(seeds, int(np.clip(samples * (size + 2000) / 1e5, 1, samples)))
     work = partial(_simulate, model, measures, mode, g.directed)
-    values, degrees = [], np.zeros(1, np.int64)
+    values = []
+    degrees: Integers = np.zeros(1, np.int64)
     for batch_values, batch_degrees in _run(work, batches, executor):
         values += batch_values
         degrees = _add_tallies(degrees, batch_degrees)
@@ -234,7 +235,8 @@ def _simulate(
     model: Model, measures: Sequence[Measure], mode: Mode, directed: bool, seeds: Integers
 ) -> tuple[list[list[float]], Integers]:
     """Each sample's measures, and the nodes of each degree in all of them."""
-    values, degrees = [], np.zeros(1, np.int64)
+    values = []
+    degrees: Integers = np.zeros(1, np.int64)
     for seed in seeds:
         rng = np.random.default_rng(seed)
         with thread_limit(1):
