@@ -1,2 +1,10 @@
 from .fixed_degrees import Microcanonical as Microcanonical
 from .fixed_degrees import microcanonical as microcanonical
+from .layouts import two_mode as two_mode
+from .local import EntropyChange as EntropyChange
+from .local import entropy_change as entropy_change
+from .local import local_entropy as local_entropy
+from .local import local_relative_entropy as local_relative_entropy
+from .max_entropy import Canonical as Canonical
+from .max_entropy import canonical as canonical
+from .nats import Entropy as Entropy

@@ -11,12 +11,20 @@ from netwright.core.convert import as_graph
 from netwright.core.graph import Graph
 from netwright.core.model import Model
 from netwright.core.provenance import Provenance
+from netwright.core.theory import Theory
 from netwright.core.types import GraphLike, Nodes, Seed
+from netwright.ensembles.counting import log_count
+from netwright.ensembles.estimate import log_chance_of_degrees
+from netwright.ensembles.havel_hakimi import realisation
 from netwright.ensembles.layouts import first_side, layout_of
+from netwright.ensembles.max_entropy import Canonical
+from netwright.ensembles.nats import Entropy
+from netwright.ensembles.sequences import is_sequence
 from netwright.ensembles.swaps import SwapChain
 
 _TRIALS_AN_EDGE = 10
 _AMPLE_SUCCESS = 0.25
+_QUICK_COUNT, _LONG_COUNT = 1e7, 5e8  # states visited
 _KEPT = {
     "undirected": "fixed degrees",
     "directed": "fixed in- and out-degrees",
@@ -58,6 +66,40 @@ class Microcanonical(Model):
             nodes=g.nodes,
             provenance=Provenance(str(self)),
         )
+
+    def theory(self) -> Theory:
+        g = self.graph
+        return Theory(mean_degree=2 * g.n_edges / g.n_nodes if g.n_nodes else None)
+
+    def entropy(self, *, exact: bool | None = None) -> Entropy:
+        """The logarithm of the number of undirected simple graphs with these degrees, in nats.
+
+        By default the graphs are counted where that takes a moment, and else their number is
+        estimated (Barvinok and Hartigan 2013); the answer's `exact` says which. `exact=True`
+        counts for up to about a minute, and `exact=False` goes straight to the estimate.
+        """
+        if (layout := layout_of(self.graph)) != "undirected":
+            raise InputError(f"graphs with fixed degrees are counted if undirected, not {layout}")
+        if exact is not False:
+            counted = log_count(self.graph.degree(), _LONG_COUNT if exact else _QUICK_COUNT)
+            if counted is not None:
+                return Entropy(counted)
+            if exact:
+                raise InputError("these degrees allow too many graphs to count; use the estimate")
+        model = self._canonical
+        return Entropy(model.entropy() + log_chance_of_degrees(model._fit), exact=False)
+
+    def gap(self, *, exact: bool | None = None) -> Entropy:
+        """The canonical entropy less this one: the relative entropy between the two ensembles.
+
+        It is −ln of the chance that a canonical sample has exactly these degrees.
+        """
+        entropy = self.entropy(exact=exact)
+        return Entropy(self._canonical.entropy() - entropy, entropy.exact)
+
+    @cached_property
+    def _canonical(self) -> Canonical:
+        return Canonical(degree=self.graph.degree())
 
     @cached_property
     def _start(self) -> tuple[Nodes, Nodes]:
@@ -104,5 +146,26 @@ class Microcanonical(Model):
 
 
 def microcanonical(g: GraphLike, *, trials: int | None = None) -> Microcanonical:
-    """The null model in which every node keeps its degree exactly."""
-    return Microcanonical(g, trials)
+    """The null model in which every node keeps its degree exactly, and all else is random.
+
+    Directed graphs keep in- and out-degrees, and bipartite ones (nodes with a `side` column) keep
+    their sides. Loops are dropped, repeated edges merged, and weights ignored. Each sample is a
+    fresh run of edge swaps, in which a refused swap counts as a step: it favours no graph.
+
+    Parameters
+    ----------
+    g
+        A graph, or a flat sequence of degrees.
+    trials
+        The swaps tried for each edge. By default 10, and more where fewer than a quarter of them
+        succeed, as in a dense graph.
+
+    Examples
+    --------
+    >>> model = microcanonical([3, 3, 2, 2, 1, 1])
+    >>> model.sample(rng=0).degree().tolist()
+    [3, 3, 2, 2, 1, 1]
+    >>> round(math.exp(model.entropy())), model.entropy().exact
+    (17, True)
+    """
+    return Microcanonical(realisation(g) if is_sequence(g) else g, trials)

@@ -1,0 +1,89 @@
+"""Degree and strength sequences: typed in, or taken from a graph."""
+
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netwright.core.errors import InputError
+from netwright.core.graph import Graph
+from netwright.core.types import Array, Floats, Integers
+
+_LARGEST_WHOLE = 2**62
+
+
+def is_sequence(x: object) -> bool:
+    """Whether `x` is a flat run of numbers, and so not a graph."""
+    if isinstance(x, list | tuple | range):
+        return not x or isinstance(x[0], Real)
+    return len(getattr(x, "shape", ())) == 1
+
+
+def amounts(name: str, values: ArrayLike) -> Array:
+    """A checked copy of a sequence of numbers from 0: integers if all are whole, else floats."""
+    try:
+        array = np.asarray(values)
+    except ValueError:
+        array = np.empty(0, object)
+    if array.ndim != 1 or array.dtype.kind not in "iuf":
+        raise InputError(f"{name} must be a flat sequence of numbers below 2^62")
+    if not (array.min(initial=0) >= 0 and array.max(initial=0) < _LARGEST_WHOLE):
+        place = np.argmin((array >= 0) & (array < _LARGEST_WHOLE))
+        raise InputError(f"{name} must hold numbers from 0 to 2^62, got {array[place]}")
+    whole = array.dtype.kind != "f" or (array == np.floor(array)).all()
+    return array.astype(np.int64 if whole else np.float64)
+
+
+def require_whole(name: str, values: Array, advice: str) -> None:
+    """Refuse fractions, and say what to do about them."""
+    if values.dtype.kind == "f":
+        for value in values[values != np.floor(values)][:1]:
+            raise InputError(f"{name} must be whole numbers, got {value}: {advice}")
+
+
+def require_units(name: str, values: Array) -> None:
+    """Refuse weights or strengths that do not count units."""
+    require_whole(
+        name,
+        values,
+        "this ensemble counts units of weight, so choose a unit, divide by it and round",
+    )
+
+
+def weights(g: Graph) -> Floats:
+    """Each edge's weight, 1 where there is none, once the weights are fit for a null model."""
+    if g.provenance.direction == "assumed" and g.provenance.asymmetric:
+        raise InputError(
+            "some pairs are listed both ways with different weights, and the file declares no "
+            "direction: choose --directed or --undirected (in Python, directed=True or False)"
+        )
+    if g.weight is None:
+        return np.ones(g.n_edges)
+    if g.weight.min(initial=0) < 0:
+        raise InputError(f"weights must be at least 0, got {g.weight.min():g}")
+    return g.weight
+
+
+def weighted_links(g: Graph) -> Graph:
+    """The simple graph of the pairs with some weight. Without weights, each row counts as 1."""
+    merged = g.with_edges({"weight": weights(g)}).simple()
+    linked = merged.edges["weight"] > 0
+    if linked.all():
+        return merged
+    return Graph.adopt(
+        merged.source[linked],
+        merged.target[linked],
+        g.n_nodes,
+        directed=g.directed,
+        simple=True,
+        nodes=g.nodes,
+        edges={name: column[linked] for name, column in merged.edges.items()},
+        provenance=g.provenance,
+    )
+
+
+def ranks(values: Array) -> Integers:
+    """Each value's place among the distinct values, from the smallest."""
+    if values.dtype.kind == "i" and values.max(initial=0) <= 4 * len(values):
+        return (np.cumsum(np.bincount(values) > 0) - 1)[values]
+    return np.unique(values, return_inverse=True)[1]

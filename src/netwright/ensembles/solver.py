@@ -1,0 +1,138 @@
+"""Newton's method for the multipliers of every canonical model.
+
+Arrays have the shape (ends, 2, classes): one end if undirected and else two; links, then excess.
+No matrix is stored, so memory grows as the number of classes and time as its square.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from netwright.core.errors import ConvergenceError
+from netwright.core.progress import Progress
+from netwright.core.threads import parallel_map
+from netwright.core.types import Floats
+from netwright.ensembles.pair_law import EXCESS, states, sum_over_partners
+
+_TOLERANCE = 1e-10
+_ROUNDED_TOLERANCE = 1e-6
+_MAX_STEPS = 200
+_LONGEST_STEP = 4.0
+_PAIRS_A_TASK = 2**24
+_EPSILON = np.finfo(float).eps
+
+
+class Solution(NamedTuple):
+    """The fitted states, the largest relative miss of a target, and the Newton steps taken."""
+
+    state: Floats
+    residual: float
+    iterations: int
+
+
+class _Point(NamedTuple):
+    multipliers: Floats
+    state: Floats
+    surplus: Floats  # expectation less target, for one node: the downhill direction
+    variance: Floats
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Targets for classes of like nodes, and the levels that mark their forced pairs."""
+
+    target: Floats
+    levels: Floats
+    size: Floats
+
+    def solve(self) -> Solution:
+        """Minimise the convex dual of the entropy."""
+        scale = np.where(self.target > 0, self.target, 1.0)
+        point = self._at(self._guess())
+        with Progress("Fitting the null model") as bar:
+            for steps in range(_MAX_STEPS):
+                miss = np.abs(point.surplus) / scale
+                residual = float(miss.max(initial=0))
+                # Where two multipliers all but cancel, their last digits set a floor to the miss.
+                floor = 4 * _EPSILON * np.abs(point.multipliers) * point.variance / scale
+                if (miss < np.clip(floor, _TOLERANCE, _ROUNDED_TOLERANCE)).all():
+                    return Solution(point.state, residual, steps)
+                point = self._descend(point, self._newton_step(point, scale, residual))
+                bar.advance()
+        raise ConvergenceError(
+            f"the null model did not converge in {_MAX_STEPS} steps: "
+            f"a constraint is still missed by {residual:.2g} of its value"
+        )
+
+    def _guess(self) -> Floats:
+        k, excess = np.where(self.target > 0, self.target, 1.0).swapaxes(0, 1)
+        links, weight = self.target[0] @ self.size
+        b = np.log1p(k / excess if links else weight / excess**2) / 2
+        a = np.log(np.sqrt(max(links, 1)) / k)
+        if links and weight:
+            a -= np.log(-np.expm1(-2 * b)) / 2
+        return np.stack([a, b], axis=1)
+
+    def _sums(self, state: Floats, push: Floats) -> Floats:
+        ends, _, classes = state.shape
+        sums = np.empty((ends, 7, classes))
+        weighted = bool(self.target[0, EXCESS].any())
+        batch = max(1, _PAIRS_A_TASK // max(classes, 1))
+
+        def work(start: int) -> None:
+            stop = min(start + batch, classes)
+            for end in range(ends):
+                own, other, along = state[end], state[-1 - end], push[-1 - end]
+                sum_over_partners(own, other, self.size, weighted, along, start, stop, sums[end])
+
+        if classes <= batch:
+            work(0)
+        else:
+            list(parallel_map(work, range(0, classes, batch), "Summing over pairs"))
+        return sums
+
+    def _at(self, multipliers: Floats) -> _Point:
+        state = states(multipliers, self.levels)
+        sums = self._sums(state, multipliers)
+        surplus = np.where(self.target > 0, sums[:, :2] - self.target, 0.0)
+        return _Point(multipliers, state, surplus, sums[:, 2:4])
+
+    def _newton_step(self, point: _Point, scale: Floats, residual: float) -> Floats:
+        """Solve the damped Newton system by conjugate gradients, scaled by its diagonal.
+
+        Damping absorbs the shifts that change no pair, such as +c out and −c in.
+        """
+        damping = (1e-3 * min(residual, 1) + 1e-13) * scale + 16 * _EPSILON * point.variance
+        diagonal = point.variance + damping
+        step, left = np.zeros_like(scale), point.surplus.copy()
+        direction = left / diagonal
+        norm = np.vdot(self.size * left, direction)
+        enough = norm * min(0.01, max(residual, 0.1 * _TOLERANCE / residual)) ** 2
+        for _ in range(20 + 2 * step.size):
+            sums = self._sums(point.state, direction)
+            image = diagonal * direction + sums[:, 4:5] * direction[:, ::-1] + sums[:, 5:]
+            curvature = np.vdot(self.size * direction, image)
+            if not curvature > 0:
+                break
+            step += norm / curvature * direction
+            left -= norm / curvature * image
+            scaled = left / diagonal
+            norm, before = np.vdot(self.size * left, scaled), norm
+            if norm <= enough:
+                break
+            direction = scaled + norm / before * direction
+        return step * (_LONGEST_STEP / max(np.abs(step).max(), _LONGEST_STEP))
+
+    def _descend(self, point: _Point, step: Floats) -> _Point:
+        """Halve a step until it stays where weights are finite and does not far overshoot.
+
+        The test is on the slope, which needs no logarithms and keeps its digits near the minimum.
+        """
+        for _ in range(80):
+            trial = self._at(point.multipliers + step)
+            along = self.size * step
+            if np.vdot(along, trial.surplus) >= -0.5 * np.vdot(along, point.surplus):
+                return trial
+            step = step / 2
+        return point
