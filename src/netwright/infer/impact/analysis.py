@@ -70,10 +70,16 @@ def citations(
     """
     if (times is None) == (counts is None):
         raise InputError("give either the times of the citations, or their yearly counts=")
+    return fit_histories(_histories(times, counts, until, published), m, prior, horizon, rng)
+
+
+def fit_histories(
+    histories: Mapping[Hashable, History], m: float, prior: bool, horizon: float | None, rng: Seed
+) -> CitationFit | CohortFit:
+    """`citations`, for histories that have been read. A lone paper's name is None."""
     require_number("m", m, minimum=0.01, maximum=1e6)
     if horizon is not None:
         require_number("horizon", horizon, above=0, maximum=MAX_AGE)
-    histories = _histories(times, counts, until, published)
     seed = int(np.random.default_rng(rng).integers(2**63))
     cohort = fit_cohort(histories, float(m), prior, horizon, seed)
     return cohort[None] if cohort.names == (None,) else cohort

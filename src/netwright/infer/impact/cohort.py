@@ -168,8 +168,8 @@ class CohortFit(Result):
         ]
         if unbounded := int(np.isnan(self.ultimate_impact).sum()):
             notes.append(
-                f"For {counted(unbounded, 'paper')} the history is too short or too sparse to bound "
-                "the ultimate impact, and none is given."
+                f"For {counted(unbounded, 'paper')} the history is too short or too sparse to "
+                "bound the ultimate impact, and none is given."
             )
         return notes + ([test.sentence()] if (test := self.backtest()) else [])
 

@@ -128,16 +128,16 @@ def cohort_prior(plain: Sequence[Optimum]) -> Prior:
 def log_likelihood(history: History, optimum: Optimum) -> float:
     """The log-likelihood at the optimum, with the constants that the search leaves out."""
     problem = optimum.problem._replace(dispersion=1.0, precision=_FLAT)
-    constant = gammaln(problem.m + history.total) - gammaln(problem.m)
+    constant = math.lgamma(problem.m + history.total) - math.lgamma(problem.m)
     if history.exact:
-        constant -= history.counts @ (problem.log_ends + math.log(2 * math.pi) / 2)
+        constant -= float(history.counts @ (problem.log_ends + math.log(2 * math.pi) / 2))
     else:
         constant -= gammaln(history.counts + 1).sum()
     return float(constant - cost(problem, *optimum.point))
 
 
 def _start(history: History, m: float, mu: float, log_sigma: float) -> Floats:
-    point = np.clip([0.0, mu, log_sigma], LOWER, UPPER)
+    point: Floats = np.clip([0.0, mu, log_sigma], LOWER, UPPER)
     growth = math.log1p(max(history.total, 0.5) / m)
     point[0] = math.log(growth / max(float(share_by(history.until, point)), 1e-9))
     return np.clip(point, LOWER, UPPER)

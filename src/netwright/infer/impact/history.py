@@ -12,7 +12,7 @@ import numpy as np
 
 from netwright.core.checks import require_count, require_number
 from netwright.core.errors import InputError
-from netwright.core.types import Floats
+from netwright.core.types import Array, Floats
 
 MAX_AGE = 1000
 MAX_CITATIONS = 10**9
@@ -51,7 +51,7 @@ class History:
         ends = np.append(np.arange(1.0, math.ceil(self.until)), self.until)
         if not self.exact:
             ends = np.unique(self.ends[np.searchsorted(self.ends, ends)])
-        return History(ends, np.bincount(np.searchsorted(ends, self.ends), self.counts, len(ends)))
+        return _binned(ends, self.ends, self.counts)
 
 
 def by_paper(names: Iterable[Hashable], make: Callable[[Any], History]) -> dict[Hashable, History]:
@@ -118,7 +118,11 @@ def _from_ages(ages: Floats, until: float) -> History:
     half = gaps[gaps > 0].min(initial=min(1.0, until)) / 2
     edges = np.concatenate([moments - half, moments + half]).round(12)
     ends = np.append(np.unique(edges[(edges > 0) & (edges < until)]), until)
-    return History(ends, np.bincount(np.searchsorted(ends, moments), counts, len(ends)))
+    return _binned(ends, moments, counts)
+
+
+def _binned(ends: Floats, ages: Floats, counts: Array) -> History:
+    return History(ends, np.bincount(np.searchsorted(ends, ages), counts, len(ends)).astype(float))
 
 
 def _check_ages(ages: Floats, until: float) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Hashable
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,7 @@ from netwright.io.tables import Table
 # What headers call each role, in lower case and with nothing between the words.
 _ROLES = {
     "published": r"(year|date)?(of)?(published|publication|pub)(year|date|in|on)?",
-    "paper": r"(cited)?(paper|article|work|arxiv|doi|pmid|title|name|key|id|target)(id|name|title)?",
+    "paper": r"(cited)?(paper|article|work|arxiv|doi|pmid|title|name|key|id)(id|name|title)?",
     "count": r"(n|num|number|yearly|annual|new)?(of)?(citations?|cites|cited(by)?)?(count)?s?",
     "time": r"(citation|citing|cited)?(age|years?|time|date|t)(in|on)?(years)?",
 }
@@ -45,7 +46,7 @@ def table_histories(table: Any, holds: str | None, until: Any, published: Any) -
         others = [column for column in columns if not any(column is y for y in years.values())]
         unknown = [c for c in others[:1] if not any(c is known for known in roles.values())]
         paper = roles["paper"] or next(iter(unknown), label)
-        born = roles["published"] or roles["time"]
+        born = (roles["published"] or roles["time"]) if min(years) > MAX_AGE else None
         return _wide(years, paper, published if born is None else _years(born), until)
     if roles["count"] is None and roles["time"] is None:
         return _unnamed(columns, holds, until, published)
@@ -82,12 +83,13 @@ def _year_columns(columns: list[Column]) -> dict[int, Column]:
 def _wide(years: dict[int, Column], paper: Column | None, published: Any, until: Any) -> Histories:
     """A row for each paper, and a column for each year of age or calendar year."""
     counts = np.column_stack([_counts(column, missing=True) for column in years.values()])
-    names = list(range(1, len(counts) + 1)) if paper is None else _names(paper).tolist()
+    numbers: list[Any] = list(range(1, len(counts) + 1)) if len(counts) > 1 else [None]
+    names = numbers if paper is None else _names(paper).tolist()
     if paper is not None and len(set(names)) < len(names):
         repeats = np.ones(len(names), bool)
         repeats[np.unique(names, return_index=True)[1]] = False
         paper.refuse(repeats, "names a paper for the second time")
-    row_of = {None: 0} if paper is None and len(names) == 1 else {n: i for i, n in enumerate(names)}
+    row_of = {name: row for row, name in enumerate(names)}
     labels, born = np.array(list(years), float), np.broadcast_to(published, len(names))
 
     def history(name: Hashable) -> History:
@@ -99,7 +101,8 @@ def _wide(years: dict[int, Column], paper: Column | None, published: Any, until:
             return from_counts(row, until)
         if (np.diff(np.flatnonzero(known)) > 1).any():
             raise InputError("a year's count is missing: write 0 for none")
-        return _yearly(labels[known], row[known], born[row_of[name]], until, len(names) == 1)
+        years, start = labels[known], born[row_of[name]]
+        return _yearly(years, row[known], start, until, len(names) == 1, (labels[0], years[-1]))
 
     return by_paper(row_of, history)
 
@@ -115,6 +118,7 @@ def _long(roles: dict[str, Column | None], until: Any, published: Any) -> Histor
     counts = None if count is None else _counts(count)
     times = time.times() if count is None else _years(time)
     births = None if born is None else born.times() if count is None else _years(born)
+    extent = times.min(), times.max()
     rows: dict[Hashable, list[int]] = {}
     for row, name in enumerate([None] * len(times) if paper is None else _names(paper).tolist()):
         rows.setdefault(name, []).append(row)
@@ -126,31 +130,39 @@ def _long(roles: dict[str, Column | None], until: Any, published: Any) -> Histor
         start = published if births is None else births[own[0]]
         if counts is None:
             return from_times(times[own], until, start)
-        return _yearly(times[own], counts[own], start, until, len(rows) == 1, times.max())
+        return _yearly(times[own], counts[own], start, until, len(rows) == 1, extent)
 
     return by_paper(rows, history)
 
 
 def _yearly(
-    years: Floats, counts: Floats, published: Any, until: Any, alone: bool, latest: float = 0
+    years: Floats,
+    counts: Floats,
+    published: Any,
+    until: Any,
+    alone: bool,
+    extent: tuple[float, float],
 ) -> History:
-    """From counts by year of age, from 0 or 1, or by calendar year. A year not listed has none."""
+    """From counts by year of age, from 0 or 1, or by calendar year. A year not listed has none.
+
+    `extent` is the table's earliest and latest year.
+    """
     if len(np.unique(years)) < len(years):
         raise InputError("a year is listed twice; if there are several papers, add a column paper")
     is_calendar = years.min() > MAX_AGE
     if not is_calendar:
-        first = min(years.min(), 1)
+        first = min(extent[0], 1)
     elif published is None:
         first = years.min()
         if not alone and counts[years.argmin()] == 0:
             raise InputError("its year of publication is unclear: add a column published")
-    elif not isinstance(published, int | float | np.number) or published % 1:
+    elif not isinstance(published, Real) or float(published) % 1:
         raise InputError(f"with yearly counts, published must be a year, got {published}")
     else:
-        first = published
+        first = float(published)
     if counts[years < first].any():
         raise InputError(f"it has citations before {first:g}, its first year")
-    last = max(years.max(), latest * is_calendar)
+    last = extent[1] if is_calendar else years.max()
     if not 0 <= last - first < MAX_AGE:
         raise InputError(f"its years run from {first:g} to {last:g}")
     if isinstance(until, int | float) and until > MAX_AGE and is_calendar:

@@ -122,7 +122,7 @@ def _swap(rows: Floats, i: int, j: int) -> None:
 
 @kernel
 def wander(problem: Problem, walkers: Floats, visited: Floats, rng: Generator) -> None:
-    """Fill `visited`, a generation at a time, by differential-evolution Metropolis (ter Braak 2006).
+    """Fill `visited` with generations of differential-evolution Metropolis (ter Braak 2006).
 
     A walker is (ln λF(T), μ, ln σ, cost). The growth so far, λF(T), is well known even where λ is
     not, which straightens the ridge that a short history leaves.

@@ -81,8 +81,8 @@ class CitationFit(Result):
     def ultimate_impact(self) -> float | None:
         """m (e^λ - 1), the lifetime citations to expect of a paper like this one.
 
-        None unless the paper's own history, with no help from a prior, bounds it: the fit must be off
-        the bounds, and the top of its 95% interval within ten times the estimate.
+        None unless the paper's own history, with no help from a prior, bounds it: the fit must be
+        off the bounds, and the top of its 95% interval within ten times the estimate.
         """
         if not self.n_citations or self._plain.on_bound:
             return None
@@ -136,7 +136,8 @@ class CitationFit(Result):
             chances = [0.5, (1 - level) / 2, (1 + level) / 2]
             rows[:, future] = np.quantile(totals, chances, axis=1, method="inverted_cdf")
             rows[2, future & (rows[2] > _BEYOND_BELIEF * (1 + self.n_citations / 1000))] = math.inf
-        return Forecast(ages[()], *rows[:, which], level)
+        median, low, high = rows[:, which]
+        return Forecast(ages[()], median, low, high, level)
 
     def summary(self) -> dict[str, Any]:
         """The estimates and the forecast at `horizon`, each with its 95% interval, as one row."""
@@ -188,8 +189,9 @@ class CitationFit(Result):
             top = min(ahead.high[-1], 3 * ahead.median[-1])
             ax.plot(ahead.age, ahead.median, "--", color=style.RED, lw=1.2, label="forecast")
             high = np.minimum(ahead.high, 10 * top)
-            shade = {"color": style.RED, "alpha": 0.13, "lw": 0, "label": "95% interval"}
-            ax.fill_between(ahead.age, ahead.low, high, **shade)
+            ax.fill_between(
+                ahead.age, ahead.low, high, color=style.RED, alpha=0.13, lw=0, label="95% interval"
+            )
         ax.set(xlim=(0, None), ylim=(0, 1.05 * max(top, 1)))
         style.legend(ax)
         return ax

@@ -1,6 +1,6 @@
 """Fit a power law to the tail of a network's degrees, or of any numbers."""
 
-from collections.abc import Iterator, Mapping, MappingView
+from collections.abc import Iterator, KeysView, Mapping, ValuesView
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from netwright.core.model import Model
 from netwright.core.types import GraphLike, Seed
 from netwright.infer.tails.exact_law import checked_theory
 from netwright.infer.tails.result import TailFit
+from netwright.infer.tails.rivals import MAX_SPAN
 from netwright.infer.tails.sample import Sample, tally
 from netwright.infer.tails.scan import MIN_TAIL, fit_power_law
 
@@ -77,6 +78,8 @@ def tail(
     if np.isnan(law.gamma):
         which = f"positive {quantity}" if xmin is None else f"{quantity} from xmin up"
         raise InputError(f"every {which} is {fitted.values[0]:g}, so there is no tail to fit")
+    if float(sample.values[-1]) > MAX_SPAN * law.xmin:
+        raise InputError(f"a tail may span a factor of {MAX_SPAN:g}, but this one spans more")
     return TailFit(
         gamma=law.gamma,
         xmin=int(law.xmin) if sample.discrete else law.xmin,
@@ -96,7 +99,7 @@ def tail(
 
 def _values(data: Any, counts: object, mode: Mode | None, model: object) -> tuple[Any, str]:
     """The numbers to fit, and what one of them is called."""
-    if isinstance(data, Iterator | MappingView):
+    if isinstance(data, Iterator | KeysView | ValuesView):
         data = list(data)
     if isinstance(data, Mapping):
         raise InputError("a mapping is ambiguous: pass its values, or its keys and counts=")

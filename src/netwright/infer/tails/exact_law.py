@@ -73,7 +73,7 @@ def against_model(sample: Sample, model: Model, samples: int, rng: Generator) ->
         counts = np.bincount(g.degree(mode))
         return counts.nonzero()[0], counts[counts > 0]
 
-    histograms = [(np.arange(len(observed)), observed)]
+    histograms: list[tuple[Integers, Integers]] = [(np.arange(len(observed)), observed)]
     histograms += parallel_map(histogram, rng.spawn(samples), "Sampling the model")
     masses = theory.degree_pmf(np.arange(max(degrees[-1] for degrees, _ in histograms) + 1))
     law = np.cumsum(masses)

@@ -17,9 +17,10 @@ from netwright.infer.tails.sample import Sample
 
 SIGNIFICANT = 0.1
 POWER_LAW = "power law"
+MAX_SPAN = 1e60
 
 _SUMMED_INTEGERS = 1000
-_LARGEST_EXPONENT = 150.0
+_LARGEST_EXPONENT = 150.0  # past ln MAX_SPAN, and safe to square
 _NO_GAIN = 1e-6
 
 Terms = Callable[[Floats, float], tuple[Floats, Floats]]
@@ -69,7 +70,7 @@ def compare_rivals(tail: Sample) -> dict[str, Rival]:
     """Fit each rival to a tail whose first value is xmin."""
     xmin, fitter = float(tail.values[0]), _Fitter(tail)
     spread = math.sqrt(fitter.covariance(fitter.t, fitter.t))
-    x = np.exp(np.minimum(fitter.t, _LARGEST_EXPONENT))
+    x = np.exp(fitter.t)
     steepest = 100 * float(fitter.shares @ x) / fitter.covariance(x, x)
 
     exponential = fitter.fit(_stretched, 1.0)

@@ -38,9 +38,11 @@ class DegreeTails(Result):
 def section(subject: Subject) -> Section:
     """Fit and test a power law for the degrees, or for in- and out-degrees apart."""
     g = subject.graph
-    modes: dict[str, Mode] = {"in-degree": "in", "out-degree": "out"}
+    modes: dict[str, Mode] = (
+        {"in-degree": "in", "out-degree": "out"} if g.directed else {"degree": "all"}
+    )
     fits, refusals = {}, []
-    for name, mode in (modes if g.directed else {"degree": "all"}).items():
+    for name, mode in modes.items():
         if refusal := _why_no_tail(g.degree(mode), name):
             refusals.append(refusal)
         else:
