@@ -1,0 +1,54 @@
+"""The step of the growth engine."""
+
+import numpy as np
+
+from netwright.core.kernel import kernel
+from netwright.core.types import Nodes
+from netwright.models.growth.network import EDGES, FORGOTTEN, Law, Network
+from netwright.models.growth.turnover import (
+    Turnover,
+    add_internal_links,
+    delete,
+    enrol,
+    link_free_pairs,
+)
+from netwright.models.growth.urn import Urn, link_from_urn, refill, widen
+from netwright.models.growth.weighing import Scales, admit, count_edges, link_from_tree
+
+
+@kernel
+def grow(
+    net: Network,
+    law: Law,
+    links: Nodes,
+    urn: Urn | None,
+    scales: Scales | None,
+    turnover: Turnover | None,
+    start: int,
+    stop: int,
+) -> bool:
+    """Take these steps, and say whether any node is left. A part that is None is not compiled."""
+    for step in range(start, stop):
+        first_edge = net.count[EDGES]
+        if net.forgetful:
+            net.count[FORGOTTEN] = first_edge
+        if urn is not None:
+            widen(urn, step)
+            for _ in range(links[step]):
+                link_from_urn(urn, law, net, step)
+            refill(urn, net, step, first_edge)
+        if scales is not None:
+            admit(scales, step)
+            for _ in range(links[step]):
+                link_from_tree(scales, law, net, step)
+            if turnover is not None:
+                enrol(turnover, scales, net, step)
+                missing = add_internal_links(turnover, scales, net, step)
+                if missing:
+                    link_free_pairs(turnover, scales, net, step, missing)
+                enrol(turnover, scales, net, step)
+            count_edges(scales, net, first_edge, net.count[EDGES], np.int64(1))
+            if turnover is not None:  # noqa: SIM102 (numba prunes only a plain test)
+                if not delete(turnover, scales, net, step):
+                    return False
+    return True

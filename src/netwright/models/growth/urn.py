@@ -1,0 +1,135 @@
+"""Attachment in O(1) a draw, from a list of edge ends.
+
+A node has a ball in the urn for each unit of degree above `base`. A uniform ball or else a uniform
+node gives a proposal ∝ slope × balls + floor: a line that lies on or above every node's weight.
+Accepting by the ratio of the two makes the draw exact.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from netwright.core.intrinsics import prefetch
+from netwright.core.kernel import inline
+from netwright.core.types import Floats, Integers, Nodes
+from netwright.models.growth.network import (
+    EDGES,
+    NEVER,
+    TINY,
+    Law,
+    Network,
+    free_slot,
+    join,
+    weight,
+)
+from netwright.models.growth.stream import GOLDEN, peek, uniform
+
+_AHEAD = 12
+
+
+class Urn(NamedTuple):
+    """The balls, and the line that bounds the weights."""
+
+    balls: Nodes  # a NEVER follows the last
+    count: Integers  # of balls
+    # Proposals range a little past the last ball and node, so that the range seldom changes and
+    # later draws can be fetched early. These are the ranges, in balls and in nodes.
+    reach: Floats
+    base: int
+    slope: float
+    floor: float
+    exact: bool  # the line is the weight itself
+
+
+def new_urn(
+    degree: Nodes, capacity: int, base: int, slope: float, floor: float, *, exact: bool
+) -> Urn:
+    """An urn for a start graph with these degrees."""
+    start = np.arange(len(degree)).repeat(degree - base)
+    balls = np.empty(capacity + 1, np.int32)
+    balls[: len(start)], balls[len(start)] = start, NEVER
+    return Urn(balls, np.array([len(start)]), np.zeros(2), base, slope, floor, exact)
+
+
+@inline
+def _place(urn: Urn, chance: float) -> tuple[int, int]:
+    """The ball that a uniform number picks, and the node, which is negative if the ball counts."""
+    in_balls = urn.slope * urn.reach[0]
+    point = chance * (in_balls + urn.floor * urn.reach[1])
+    ball = int(min(point * (1 / urn.slope), float(urn.count[0])))
+    return ball, int(max((point - in_balls) * (1 / urn.floor), -1.0) + 1) - 1
+
+
+@inline
+def _proposal(urn: Urn, chance: float) -> int:
+    ball, node = _place(urn, chance)
+    owner = urn.balls[np.uint32(ball)]
+    return int(owner + (node >= 0) * (node - owner))  # no branch: it could not be predicted
+
+
+@inline
+def link_from_urn(urn: Urn, law: Law, net: Network, newcomer: int) -> None:
+    """Join the newcomer to one more of the older nodes."""
+    for _ in range(64 + newcomer):
+        net.stream[0] += GOLDEN + GOLDEN  # a try takes two numbers: to propose, and to accept
+        prefetch(urn.balls, _place(urn, peek(net.stream, 4 * _AHEAD))[0])
+        if not urn.exact:
+            soon = _proposal(urn, peek(net.stream, 2 * _AHEAD))
+            prefetch(net.degree, soon)
+            prefetch(law.fitness, min(soon, len(law.fitness)))
+            prefetch(law.attractiveness, min(soon, len(law.attractiveness)))
+        node = _proposal(urn, peek(net.stream, -1))
+        if node >= newcomer:
+            continue
+        if not urn.exact:
+            k = net.degree[np.uint32(node)]
+            if peek(net.stream, 0) * (urn.slope * (k - urn.base) + urn.floor) >= weight(
+                law, node, k
+            ):
+                continue
+        slot = free_slot(net, newcomer, node)
+        if slot >= 0:
+            break
+    else:
+        node, slot = _scan(law, net, newcomer)
+    join(net, newcomer, node, slot)
+
+
+@inline
+def _scan(law: Law, net: Network, newcomer: int) -> tuple[int, int]:
+    """The same draw by a pass over all nodes, for when nearly every proposal is refused."""
+    total, pick, place = 0.0, -1, -1
+    for node in range(newcomer):
+        slot = free_slot(net, newcomer, node)
+        if slot >= 0:
+            share = max(weight(law, node, net.degree[node]), TINY)
+            total += share
+            if uniform(net.stream) * total < share:
+                pick, place = node, slot
+    return pick, place
+
+
+@inline
+def refill(urn: Urn, net: Network, newcomer: int, first_edge: int) -> None:
+    """Put a step's edges into the degrees and the urn."""
+    n_balls = urn.count[0]
+    for edge in range(first_edge, net.count[EDGES]):
+        target = net.target[np.uint32(edge)]
+        net.degree[np.uint32(target)] += 1
+        urn.balls[np.uint32(n_balls)] = target
+        n_balls += 1
+    if not net.directed:
+        net.degree[np.uint32(newcomer)] = k = net.count[EDGES] - first_edge
+        for _ in range(k - urn.base):
+            urn.balls[np.uint32(n_balls)] = newcomer
+            n_balls += 1
+    urn.balls[np.uint32(n_balls)] = NEVER
+    urn.count[0] = n_balls
+
+
+@inline
+def widen(urn: Urn, n_nodes: int) -> None:
+    """Bring every ball and node within reach of the proposals."""
+    if urn.count[0] > urn.reach[0] or n_nodes > urn.reach[1]:
+        urn.reach[0] = urn.count[0] + (urn.count[0] >> 7)
+        urn.reach[1] = n_nodes + (n_nodes >> 7)

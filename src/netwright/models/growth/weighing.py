@@ -1,0 +1,174 @@
+"""Attachment by any law, in O(log n) a draw, from a sum tree.
+
+A leaf never holds less than its node's weight. A refused node's leaf is lowered to its true weight,
+which is 0 if the link is not allowed, and noted as stale. So no node is refused twice in one draw,
+and a draw ends however much weight sits on nodes that it cannot take.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from netwright.core.kernel import inline
+from netwright.core.types import Floats, Integers, Mask, Nodes
+from netwright.models.growth.aging import Aging, aged
+from netwright.models.growth.network import (
+    EDGES,
+    TINY,
+    Law,
+    Network,
+    free_slot,
+    join,
+    node_at,
+    weight,
+)
+from netwright.models.growth.stream import uniform
+from netwright.models.growth.sum_tree import ROOT, draw_leaf, get_leaf, set_leaf
+
+# Entries of `Scales.count`; after them come the nodes that have passed each rise of the aging law.
+ROW, STALE, AT_RISK = range(3)
+OPEN = -1
+
+
+class Script(NamedTuple):
+    """Links that are laid down in advance. Row r has the ends 2r and 2r + 1.
+
+    One more row follows them, which the links of all later newcomers use in turn.
+    """
+
+    ends: Nodes  # a node, or OPEN until it is drawn
+    same: Nodes  # the next end that takes the same draw, or -1
+    birth: Floats  # by node, ascending
+    clock: Floats  # by step
+
+
+class Scales(NamedTuple):
+    """The tree of weights, and what is kept beside it."""
+
+    script: Script
+    aging: Aging
+    tree: Floats
+    stale: Nodes
+    is_stale: Mask
+    load: Nodes  # each node's edge ends at this moment; a deleted node's is past any cap
+    cap: int
+    made: Nodes  # each edge's step
+    row: Nodes  # each edge's row of the script
+    count: Integers
+
+
+@inline
+def touch(scales: Scales, node: int) -> None:
+    """Note that a node's leaf needs renewing before the next draw."""
+    if not scales.is_stale[np.uint32(node)]:
+        scales.is_stale[np.uint32(node)] = True
+        scales.stale[scales.count[STALE]] = node
+        scales.count[STALE] += 1
+
+
+@inline
+def admit(scales: Scales, step: int) -> None:
+    """Bring in the nodes born before this step, and those whose age has passed a rise."""
+    script, aging = scales.script, scales.aging
+    for rise in range(len(aging.rises) + 1):
+        node = scales.count[AT_RISK + rise]
+        while node < len(script.birth):
+            age = script.clock[step] - script.birth[node]
+            if age <= 0 or (rise and age < aging.rises[rise - 1]):
+                break
+            touch(scales, node)
+            node += 1
+        scales.count[AT_RISK + rise] = node
+
+
+@inline
+def _weigh(scales: Scales, law: Law, net: Network, step: int, node: int, ceiling: bool) -> float:
+    age = scales.script.clock[step] - scales.script.birth[np.uint32(node)]
+    if age <= 0 or scales.load[np.uint32(node)] >= scales.cap:
+        return 0.0
+    ageless = weight(law, node, net.degree[np.uint32(node)])
+    return max(ageless * aged(scales.aging, age, ceiling), TINY)
+
+
+@inline
+def _allowed(script: Script, net: Network, end: int, node: int) -> bool:
+    """Whether the node can take this end, and every other that shares its draw."""
+    while end >= 0:
+        other = script.ends[end ^ 1]
+        u, v = (other, node) if end & 1 else (node, other)
+        if other != OPEN and free_slot(net, u, v) < 0:
+            return False
+        end = script.same[end]
+    return True
+
+
+@inline
+def _draw(scales: Scales, law: Law, net: Network, step: int, end: int) -> int:
+    while 0 < scales.tree[ROOT] < np.inf:
+        node = draw_leaf(scales.tree, net.stream)
+        true = 0.0
+        if _allowed(scales.script, net, end, node):
+            true = _weigh(scales, law, net, step, node, np.bool_(False))
+            leaf = get_leaf(scales.tree, node)
+            if true >= leaf or uniform(net.stream) * leaf < true:
+                return node
+        set_leaf(scales.tree, node, true)
+        touch(scales, node)
+    return -1
+
+
+@inline
+def _renew(scales: Scales, law: Law, net: Network, step: int) -> None:
+    for place in range(scales.count[STALE]):
+        node = np.int64(scales.stale[place])
+        set_leaf(scales.tree, node, _weigh(scales, law, net, step, node, np.bool_(True)))
+        scales.is_stale[node] = False
+    scales.count[STALE] = 0
+
+
+@inline
+def link_from_tree(scales: Scales, law: Law, net: Network, step: int) -> None:
+    """Make the script's next link or, past its end, one more from this step's newcomer."""
+    script = scales.script
+    last = len(script.ends) // 2 - 1
+    row = min(scales.count[ROW], last)
+    scales.count[ROW] += 1
+    # What was refused for a newcomer stays refused for the rest of its links.
+    renew = row < last or script.ends[2 * row] != step
+    if row == last:
+        script.ends[2 * row], script.ends[2 * row + 1] = step, OPEN
+    for end in range(2 * row, 2 * row + 2):
+        if script.ends[end] == OPEN:
+            if renew:
+                _renew(scales, law, net, step)
+            node = _draw(scales, law, net, step, end)
+            if node < 0:
+                return
+            shared = end
+            while shared >= 0:
+                script.ends[shared] = node
+                shared = script.same[shared]
+    u, v = np.int64(script.ends[2 * row]), np.int64(script.ends[2 * row + 1])
+    try_link(scales, net, u, v, step, row)
+
+
+@inline
+def try_link(scales: Scales, net: Network, u: int, v: int, step: int, row: int) -> bool:
+    """Join two nodes, unless that makes a loop or a repeat, or either is full or deleted."""
+    slot = free_slot(net, u, v)
+    if slot < 0 or max(scales.load[u], scales.load[v]) >= scales.cap:
+        return False
+    scales.made[net.count[EDGES]], scales.row[net.count[EDGES]] = step, row
+    join(net, u, v, slot)
+    scales.load[u] += 1
+    scales.load[v] += 1
+    return True
+
+
+@inline
+def count_edges(scales: Scales, net: Network, start: int, stop: int, change: int) -> None:
+    """Put these edges into the degrees that attachment sees, or take them out."""
+    for end in range(2 * start + net.directed, 2 * stop, 1 + net.directed):
+        node = node_at(net, end)
+        net.degree[np.uint32(node)] += change
+        touch(scales, node)
