@@ -60,6 +60,7 @@ def _direction(here: Point, past: deque[tuple[Floats, Floats, float]]) -> Floats
     return direction
 
 
+@np.errstate(all="ignore")  # a trial step may overflow; the search then steps back
 def _line_search(
     function: Callable[[Floats], Point], here: Point, direction: Floats, promise: float
 ) -> Point | None:

@@ -169,17 +169,7 @@ def find_events(
     """Find the edge ends that chose an older node: targets, or in an undirected graph both ends."""
     g = line.graph
     ends = np.column_stack([g.source, g.target])
-    chose = line.birth[ends] < line.step[:, None]
-    chose[:, 0] &= not g.directed
-    if start is not None:
-        chose[line.clock[line.step] < since(start, _require_times(g)[0], "start")] = False
-    end = np.flatnonzero(chose)
-    if not len(end):
-        raise InputError(
-            f"no edge{' from the start onward' * (start is not None)} "
-            f"{'points to' if g.directed else 'reaches'} a node that was there before it, so no "
-            "attachment can be seen" + "; are source and target swapped?" * g.directed
-        )
+    end = _choices(line, ends, start)
     node, chooser, when = ends.ravel()[end], ends.ravel()[end ^ 1], line.step[end >> 1]
     chosen, links = np.unique(when.astype(np.int64) * g.n_nodes + node, return_counts=True)
     if bursts is None:
@@ -205,6 +195,34 @@ def find_events(
         tied_share=float(links[links > 1].sum() / len(end)),
         min_age=_typical_wait(line) if min_age is None else float(min_age),
     )
+
+
+def _choices(line: Timeline, ends: Nodes, start: Any) -> Integers:
+    """The flat positions of the ends that were a choice among older nodes."""
+    g, n_steps = line.graph, len(line.clock)
+    chose = line.birth[ends] < line.step[:, None]
+    chose[:, 0] &= not g.directed
+    if not chose.any():
+        raise InputError(
+            f"no edge {'points to' if g.directed else 'reaches'} a node that was there before it, "
+            "so no attachment can be seen" + "; are source and target swapped?" * g.directed
+        )
+    # A complete graph at the start, built a node at a time, left no choice.
+    links = np.bincount(line.step, chose.sum(axis=1))
+    older = np.searchsorted(np.sort(line.birth), np.arange(n_steps))
+    first = int(np.append(links != older, True).argmax())
+    seed = np.flatnonzero(chose[line.step < first])
+    if len(np.unique(line.step[seed >> 1] * np.int64(g.n_nodes) + ends.flat[seed])) < len(seed):
+        first = 0
+    if start is not None:
+        first = max(
+            first, int(np.searchsorted(line.clock, since(start, g.edges["time"][0], "start")))
+        )
+    chose[line.step < first] = False
+    if not chose.any():
+        cause = "every node links to all before it" if start is None else f"none follows {start}"
+        raise InputError(f"there is no choice of a node to explain: {cause}")
+    return np.flatnonzero(chose)
 
 
 def _typical_wait(line: Timeline) -> float:

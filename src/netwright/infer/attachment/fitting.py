@@ -137,7 +137,6 @@ class _Likelihood:
     def excess(self, x: Floats) -> Floats:
         return np.asarray(x[: self.size] - x[: self.size].clip(-self.limit, self.limit))
 
-    @np.errstate(all="ignore")  # a trial step may overflow; the line search then steps back
     def __call__(self, x: Floats) -> Point:
         kernel, aging, shape, fitness = self.unpack(x)
         (by_degree, kernel_slopes), (by_age, age_slopes) = (

@@ -1,11 +1,13 @@
 """The candidate laws, and the choice among them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 
+from netwright.core.errors import ConvergenceError
 from netwright.core.threads import parallel_map
 from netwright.core.types import Floats
 from netwright.infer.attachment import curves
@@ -50,7 +52,8 @@ class Contest:
         fits = self._fit_all(names)
         best = self._choose(fits)
         if tuple(names) == SIX_LAWS and self.family == "power" and "kernel" in terms(best.law.name):
-            best = self._choose([*fits, *rivals]) if (rivals := self._rivals(best)) else best
+            with suppress(ConvergenceError):  # a rival that cannot be fitted is no rival
+                best = self._choose([*fits, *self._rivals(best)])
         return best, list(({one.law.name: one for one in [*fits, best]}).values())
 
     def _rivals(self, best: Fit) -> list[Fit]:
@@ -61,11 +64,13 @@ class Contest:
             vague = abs(best.estimate.kernel[0]) < 3 * np.sqrt(best.covariance[0, 0])
             level = name.removeprefix("kernel+")
             return self._fit_all([level]) if vague and best.law.has_aging else []
-        freed = self._fit(name, attractive=True)
-        if self._penalised(freed) <= self._penalised(best):
-            return []
-        simpler = [other for other in SIX_LAWS if {"kernel"} <= terms(other) < terms(name)]
-        return [freed, *self._fit_all(simpler, attractive=True)]
+        # Not beside fitness, where an attractiveness would only stand in for a non-gamma law.
+        freed = self._fit_all(["kernel", "kernel+aging"], attractive=True)
+        return [
+            one
+            for one in freed
+            if one.estimate.kernel[0] > 0 and self._penalised(one) > self._penalised(best)
+        ]
 
     def _fit_all(self, names: Sequence[str], *, attractive: bool = False) -> list[Fit]:
         return list(parallel_map(lambda n: self._fit(n, attractive=attractive), names, "Fitting"))
@@ -96,8 +101,8 @@ class Contest:
     def _choose(self, fits: Sequence[Fit]) -> Fit:
         """Of the laws that held-out events do not separate from the leader, the one BIC prefers."""
         if len(fits) > 1 and self.held_out.n_events:
-            new = [one for one in fits if one not in self.scores]
-            self.scores.update(zip(new, self.held_out.scores(new), strict=True))
+            if new := [one for one in fits if one not in self.scores]:
+                self.scores.update(zip(new, self.held_out.scores(new), strict=True))
             leader = max(fits, key=lambda one: self.scores[one].sum())
             leads = [self.lead(leader, one) for one in fits]
             close = [lead <= _SEPARATED * error + 1e-4 for lead, error in leads]

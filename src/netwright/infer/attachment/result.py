@@ -158,7 +158,8 @@ class GrowthFit(Result):
 
     def view(self) -> View:
         facts = {
-            "Best law": f"{self.law}: {wording.formula(self)}",
+            "Best law": self.law,
+            "Weight of a node": wording.formula(self),
             "alpha": wording.with_interval(self.alpha, self.alpha_interval),
             "Aging": wording.with_interval(self.aging, self.aging_interval),
             "Events": f"{show(self.n_events)}, {'directed' if self.directed else 'undirected'}",
@@ -204,13 +205,10 @@ class GrowthFit(Result):
             if np.isfinite(law.alpha):
                 ax.plot(law.alpha_interval, [-place] * 2, color=colour)
                 ax.plot(law.alpha, -place, "o", color=colour)
-            ax.text(
-                0.02,
-                0.2 - place,
-                law.law,
-                transform=ax.get_yaxis_transform(),
-                color=colour,
-                fontsize=9,
+            label = law.law + f", attractiveness {show(law.attractiveness)}" * bool(
+                law.attractiveness
             )
+            beside = ax.get_yaxis_transform()
+            ax.text(0.02, 0.2 - place, label, transform=beside, color=colour, fontsize=9)
         ax.set(yticks=[], ylim=(0.5 - max(len(laws), 1), 0.7))
         return ax

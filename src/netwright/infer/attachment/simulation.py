@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.random import Generator
@@ -52,22 +52,21 @@ def as_model(best: Fit, contest: Contest, *, multi: bool) -> Growth:
     curve = best.law.kernel
     attractiveness = curve.attractiveness(kernel)[0] if isinstance(curve, Attractive) else 0.0
     events = contest.lives.events
-    g, table = events.graph, None
+    g = events.graph
+    weight: dict[str, Any] = {"alpha": alpha, "attractiveness": attractiveness}
     if len(kernel) and (contest.family != "power" or alpha <= 0 or attractiveness < 0):
         # A sample's degrees may pass the data's.
-        table = contest.kernel(isinstance(curve, Attractive), g.n_edges)(kernel)[0]
+        weight = {"kernel": contest.kernel(isinstance(curve, Attractive), g.n_edges)(kernel)[0]}
+    ends = np.where(events.draw < 0, np.column_stack([g.source, g.target]), -2 - events.draw)
+    times = g.edges["time"], g.nodes["birth"]
     return Growth(
         g.n_nodes,
-        Schedule(g, events.draw, min_age=events.min_age),
+        Schedule(ends[:, 0], ends[:, 1], *times, g.directed, events.min_age, g.names),
         directed=g.directed,
         multi=multi,
         fitness=GammaFitness(shape) if shape < np.inf else None,
         aging=float(aging[0]) if len(aging) else 0.0,
-        **(
-            {"alpha": alpha, "attractiveness": attractiveness}
-            if table is None
-            else {"kernel": table}
-        ),
+        **weight,
     )
 
 

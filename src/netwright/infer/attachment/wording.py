@@ -28,7 +28,7 @@ def formula(fit: GrowthFit) -> str:
         "floored": f"max(k, 1)^{alpha}",
     }[fit.kernel_family]
     factors = {"kernel": kernel, "fitness": "fitness", "aging": f"age^{-fit.aging:.3g}"}
-    return " × ".join(text for term, text in factors.items() if term in has) or "equal chances"
+    return " × ".join(text for term, text in factors.items() if term in has) or "the same for all"
 
 
 def with_interval(value: float, interval: Interval) -> str:
