@@ -1,5 +1,7 @@
 from .fixed_degrees import Microcanonical as Microcanonical
 from .fixed_degrees import microcanonical as microcanonical
+from .history import EntropyHistory as EntropyHistory
+from .history import entropy_history as entropy_history
 from .layouts import two_mode as two_mode
 from .local import EntropyChange as EntropyChange
 from .local import entropy_change as entropy_change
@@ -8,3 +10,8 @@ from .local import local_relative_entropy as local_relative_entropy
 from .max_entropy import Canonical as Canonical
 from .max_entropy import canonical as canonical
 from .nats import Entropy as Entropy
+from .significance import Discoveries as Discoveries
+from .significance import significant_links as significant_links
+from .significance import significant_pairs as significant_pairs
+from .summary import EntropySummary as EntropySummary
+from .summary import entropies as entropies

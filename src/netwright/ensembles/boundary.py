@@ -82,7 +82,9 @@ def _equal_total(name: str, target: Floats, size: Floats, layout: Layout) -> flo
     out, into = size @ target[0], size @ target[-1]
     if abs(out - into) > min(_ROUNDING * out, 0.5):
         ends = "on the two sides" if layout == "bipartite" else "out and in"
-        raise InputError(f"the {name} {ends} must have equal sums, got {out:,.15g} and {into:,.15g}")
+        raise InputError(
+            f"the {name} {ends} must have equal sums, got {out:,.15g} and {into:,.15g}"
+        )
     return float(out)
 
 

@@ -24,7 +24,7 @@ from netwright.ensembles.swaps import SwapChain
 
 _TRIALS_AN_EDGE = 10
 _AMPLE_SUCCESS = 0.25
-_QUICK_COUNT, _LONG_COUNT = 1e7, 5e8  # states visited
+_QUICK_COUNT, _LONG_COUNT = 4e6, 1e9  # states visited
 _KEPT = {
     "undirected": "fixed degrees",
     "directed": "fixed in- and out-degrees",

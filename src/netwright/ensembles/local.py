@@ -24,6 +24,7 @@ from netwright.ensembles.sequences import (
     weighted_links,
 )
 from netwright.ensembles.stirling import mixing, mixing_step, shortfall
+from netwright.measure.degrees import strength
 
 Ensemble = Literal["canonical", "microcanonical"]
 
@@ -44,11 +45,8 @@ class Rows:
     def sums(self, g: GraphLike, n: int | None) -> tuple[Array, int]:
         """The checked row sums of a graph or sequence, and the length of a row."""
         if not is_sequence(g):
-            links = weighted_links(as_graph(g)) if self.weighted else as_graph(g).simple()
-            weight = links.weight if self.weighted else None
-            g = np.bincount(links.source, weight, links.n_nodes)
-            if not links.directed:
-                g += np.bincount(links.target, weight, links.n_nodes)
+            g = as_graph(g)
+            g = strength(weighted_links(g), "out") if self.weighted else g.simple().degree("out")
         sums = amounts("strengths" if self.weighted else "degrees", g)
         n = len(sums) if n is None else n
         require_count("the number of nodes n", n, minimum=1, maximum=2**62)
@@ -218,4 +216,6 @@ def entropy_change(
     rows.require_possible(np.append(gains, own), n + 1)
     change, newcomer = rows.step(sums, n, gains), float(rows.entropy(own, n + 1)[0])
     excess = float(change.sum())
-    return EntropyChange(str(rows), rewired is not None, change, newcomer, excess, newcomer + excess)
+    return EntropyChange(
+        str(rows), rewired is not None, change, newcomer, excess, newcomer + excess
+    )

@@ -23,9 +23,16 @@ from netwright.ensembles.blocks import Blocks
 from netwright.ensembles.fitting import Fit, fit
 from netwright.ensembles.layouts import Layout, first_side, layout_of, like_first
 from netwright.ensembles.nats import Entropy
-from netwright.ensembles.sequences import amounts, is_sequence, require_units, weighted_links
+from netwright.ensembles.sequences import (
+    amounts,
+    is_sequence,
+    require_matching,
+    require_units,
+    weighted_links,
+)
 from netwright.ensembles.skipping import LinkSampler
 from netwright.ensembles.stirling import mixing
+from netwright.measure.degrees import strength
 from netwright.plot import style
 
 if TYPE_CHECKING:
@@ -75,7 +82,7 @@ class Canonical(Model):
 
     def __post_init__(self) -> None:
         given = {k: amounts(k, v) for k in _SEQUENCES if (v := getattr(self, k)) is not None}
-        _require_matching(given, sided=self.side is not None)
+        require_matching(given, sided=self.side is not None)
         for name, sequence in given.items():
             sequence.setflags(write=False)
             object.__setattr__(self, name, sequence)
@@ -244,30 +251,6 @@ class Canonical(Model):
         return into if mode == "in" else out
 
 
-def _require_matching(given: dict[str, Array], *, sided: bool) -> None:
-    arcs = {name for name in given if "_" in name}
-    paired = {f"{end}_{name.partition('_')[2]}" for name in arcs for end in ("out", "in")}
-    if not given or (arcs and (sided or given.keys() != paired)):
-        raise InputError(
-            "give degree, strength or both, with side if bipartite; or, if directed, out_degree "
-            "with in_degree, out_strength with in_strength, or all four"
-        )
-    if len(lengths := {len(sequence) for sequence in given.values()}) > 1:
-        raise InputError(f"the sequences need a value for each node, got lengths {sorted(lengths)}")
-    for name, strength in given.items():
-        if not name.endswith("strength"):
-            continue
-        require_units(name, strength)
-        if strength.sum(dtype=float) > 2**53:
-            raise InputError(f"{name} must sum to at most 2^53: choose a larger unit of weight")
-        degree = given.get(name.replace("strength", "degree"), strength)
-        for node in np.flatnonzero((strength < degree) | ((degree == 0) & (strength > 0)))[:1]:
-            raise InputError(
-                f"node {node} cannot have {name} {strength[node]:,} on {degree[node]:,} links: "
-                "each link weighs at least 1, and all weight lies on links"
-            )
-
-
 def canonical(g: GraphLike, keep: Keep = "degree") -> Canonical:
     """The maximum-entropy null model that keeps a graph's degrees or strengths on average.
 
@@ -306,12 +289,11 @@ def canonical(g: GraphLike, keep: Keep = "degree") -> Canonical:
     if layout_of(g) == "bipartite":
         first_side(g.simple())
     links = g.simple() if keep == "degree" else weighted_links(g)
-    weights: dict[str, Array | None] = {} if keep == "strength" else {"degree": None}
-    if keep != "degree":
-        weights["strength"] = links.edges["weight"]
-        require_units("weights", links.edges["weight"])
+    modes: dict[str, Mode] = {"out_": "out", "in_": "in"} if g.directed else {"": "all"}
     targets: dict[str, Any] = {}
-    for kind, weight in weights.items():
-        out, into = (np.bincount(end, weight, g.n_nodes) for end in (links.source, links.target))
-        targets |= {f"out_{kind}": out, f"in_{kind}": into} if g.directed else {kind: out + into}
+    if keep != "strength":
+        targets |= {f"{end}degree": links.degree(mode) for end, mode in modes.items()}
+    if keep != "degree":
+        require_units("weights", links.edges["weight"])
+        targets |= {f"{end}strength": strength(links, mode) for end, mode in modes.items()}
     return Canonical(**targets, side=None if g.directed else g.nodes.get("side"), nodes=g.nodes)

@@ -2,8 +2,6 @@
 
 from typing import Self
 
-from netwright.core.view import show
-
 
 class Entropy(float):
     """An entropy in nats. It is a float, and `exact` is False where it is an estimate.
@@ -24,7 +22,3 @@ class Entropy(float):
 
     def __repr__(self) -> str:
         return float.__repr__(self) + " (estimate)" * (not self.exact)
-
-    def cell(self) -> str:
-        """The value as a table shows it."""
-        return "≈ " * (not self.exact) + (f"{self:z,.3f}" if self < 1e9 else show(self))

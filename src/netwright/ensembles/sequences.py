@@ -50,6 +50,31 @@ def require_units(name: str, values: Array) -> None:
     )
 
 
+def require_matching(given: dict[str, Array], *, sided: bool) -> None:
+    """Refuse named sequences that cannot be the targets of one canonical model."""
+    arcs = {name for name in given if "_" in name}
+    paired = {f"{end}_{name.partition('_')[2]}" for name in arcs for end in ("out", "in")}
+    if not given or (arcs and (sided or given.keys() != paired)):
+        raise InputError(
+            "give degree, strength or both, with side if bipartite; or, if directed, out_degree "
+            "with in_degree, out_strength with in_strength, or all four"
+        )
+    if len(lengths := {len(sequence) for sequence in given.values()}) > 1:
+        raise InputError(f"the sequences need a value for each node, got lengths {sorted(lengths)}")
+    for name, strength in given.items():
+        if not name.endswith("strength"):
+            continue
+        require_units(name, strength)
+        if strength.sum(dtype=float) > 2**53:
+            raise InputError(f"{name} must sum to at most 2^53: choose a larger unit of weight")
+        degree = given.get(name.replace("strength", "degree"), strength)
+        for node in np.flatnonzero((strength < degree) | ((degree == 0) & (strength > 0)))[:1]:
+            raise InputError(
+                f"node {node} cannot have {name} {strength[node]:,} on {degree[node]:,} links: "
+                "each link weighs at least 1, and all weight lies on links"
+            )
+
+
 def weights(g: Graph) -> Floats:
     """Each edge's weight, 1 where there is none, once the weights are fit for a null model."""
     if g.provenance.direction == "assumed" and g.provenance.asymmetric:

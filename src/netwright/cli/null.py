@@ -1,0 +1,122 @@
+"""netwright null"""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from cyclopts import Parameter
+
+from netwright.cli.options import COMMON, READING, Common, File, Output, Reading
+from netwright.core.errors import InputError
+from netwright.core.progress import notice
+
+if TYPE_CHECKING:
+    from netwright.core.graph import Graph
+
+Flag = Annotated[bool, Parameter(negative="")]
+Bipartite = Annotated[
+    bool,
+    Parameter(
+        negative="",
+        help="The file's two columns are the two sides of a bipartite network, which are then "
+        "called source and target.",
+    ),
+]
+
+
+def null(
+    file: File,
+    /,
+    *,
+    canonical: Flag = False,
+    keep: Literal["degree", "strength", "both"] | None = None,
+    statistic: Annotated[list[str] | None, Parameter(negative="")] = None,
+    samples: int | None = None,
+    trials: int | None = None,
+    links: Flag = False,
+    pairs: str | None = None,
+    fdr: float = 0.05,
+    sample: Flag = False,
+    bipartite: Bipartite = False,
+    output: Output = None,
+    reading: Reading = READING,
+    common: Common = COMMON,
+) -> None:
+    """Test what the degrees explain, against a null model.
+
+    By default, compares the network with random ones in which every node keeps its degree.
+
+    Parameters
+    ----------
+    canonical
+        Keep the degrees on average only. This can change the sign of a z-score.
+    keep
+        What a canonical model keeps; implies --canonical.
+    statistic
+        Test only this, such as transitivity or triangle_count. May be given several times.
+    samples
+        Random networks to draw. By default 199, and fewer for large files.
+    trials
+        Swaps to try for each edge, at fixed degrees. By default 10, and more in dense networks.
+    links
+        List instead the links that are heavier than the strengths explain.
+    pairs
+        List instead the pairs on this side of a bipartite network that share too many neighbours.
+    fdr
+        The false discovery rate for --links and --pairs.
+    sample
+        Write instead one random network to --output.
+    output
+        Write the table as CSV or Parquet. Links, pairs and a sample go in any network format.
+    """
+    import netwright as nw
+
+    listing = links or pairs is not None
+    if links + (pairs is not None) + sample + bool(statistic or samples) > 1:
+        raise InputError("choose one of --links, --pairs, --sample and --statistic or --samples")
+    if trials is not None and (canonical or keep or listing):
+        raise InputError("--trials is for fixed degrees, not for a canonical model")
+    if (links and keep == "degree") or (pairs is not None and keep not in (None, "degree")):
+        raise InputError("--links keeps strength or both, and --pairs keeps degree")
+    graph = load(file, reading, bipartite=bipartite)
+    result: nw.Result
+    if listing:
+        result = found = (
+            nw.ensembles.significant_links(
+                graph, keep="both" if keep == "both" else "strength", fdr=fdr
+            )
+            if links
+            else nw.ensembles.significant_pairs(graph, pairs, fdr=fdr)
+        )
+        if output is not None:
+            nw.write(found.to_graph(), output)
+    else:
+        model = (
+            nw.ensembles.canonical(graph, keep or "degree")
+            if canonical or keep
+            else nw.ensembles.microcanonical(graph, trials=trials)
+        )
+        if sample:
+            return nw.write(model.sample(rng=common.seed), output or "-")
+        if not graph.is_simple:
+            notice("Loops are dropped and repeated edges merged, as the null models have neither.")
+        result = comparison = nw.compare(
+            graph.simple(), model, statistics=statistic, samples=samples, rng=common.seed
+        )
+        if output is not None:
+            from netwright.io.tables import write_table
+
+            write_table(comparison.to_frame(), output)
+    if output != "-":
+        common.show(result)
+
+
+def load(file: str, reading: Reading, *, bipartite: bool) -> "Graph":
+    """Read a network; if bipartite, row by row, so that a name may occur on both sides."""
+    if not bipartite:
+        return reading.load(file)
+    from netwright.ensembles import two_mode
+
+    graph = two_mode(replace(reading, directed=True, multi=True).load(file))
+    sources = int((graph.nodes["side"] == "source").sum())
+    notice(f"Taken as bipartite: {sources:,} sources and {graph.n_nodes - sources:,} targets.")
+    return graph

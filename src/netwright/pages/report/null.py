@@ -1,0 +1,156 @@
+"""The report's section on what the degrees explain."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from netwright import measure
+from netwright.core.errors import InputError
+from netwright.core.graph import Graph
+from netwright.core.view import Table, listed, show
+from netwright.ensembles.fixed_degrees import Microcanonical
+from netwright.measure.paths import affordable_sources
+from netwright.pages.page import Picture, Section
+from netwright.pages.report.subject import Subject
+from netwright.plot import style
+from netwright.study.comparison import Comparison, Statistic, compare
+
+TITLE = "What the degrees explain"
+
+_MOST_EDGES = 5_000_000
+_WORK = 3e6  # nodes and edges in all samples together
+_FEWEST, _MOST = 5, 199
+_PATH_STEPS = 2e6
+_UNEXPLAINED = ("higher", "lower")
+_CAUTION = (
+    "The choice of null matters: one that keeps the degrees only on average (netwright null "
+    "--canonical) gives other z-scores, and can flip their signs."
+)
+
+
+def section(subject: Subject) -> Section:
+    """Compare the network with random ones in which every node keeps its degree."""
+    g = subject.graph.simple()
+    if g.n_edges > _MOST_EDGES:
+        reason = f"Rewiring {g.n_edges:,} edges takes too long for a report: run netwright null."
+        return Section(TITLE, [reason])
+    try:
+        model = Microcanonical(g)
+    except InputError as error:
+        return Section(TITLE, [f"The network cannot be rewired: {error}."])
+    samples = int(np.clip(_WORK / (g.n_nodes + g.n_edges), _FEWEST, _MOST))
+    sources = affordable_sources(g, _PATH_STEPS)
+    features = _features(g, sources)
+    result = compare(g, model, statistics=features, samples=samples, rng=subject.rng("null"))
+    verdicts = {s.name: _verdict(s) for s in result.statistics if not math.isnan(s.p)}
+    if set(verdicts.values()) == {"never varies"}:
+        sameness = f"No feature tested changed in {samples} random networks with the same degrees."
+        return Section(TITLE, [sameness], [sameness], result)
+    blocks: list[str | Table | Picture] = [
+        _method(subject.graph, model, samples, sources),
+        _table(result, verdicts),
+        *_picture(result, verdicts),
+        _CAUTION,
+    ]
+    return Section(TITLE, blocks, _findings(result, verdicts), result)
+
+
+def _features(g: Graph, sources: int | None) -> dict[str, Callable[..., object]]:
+    features: dict[str, Callable[..., object]] = {}
+    if "side" not in g.nodes:
+        features = {
+            "mean clustering": measure.mean_clustering,
+            "transitivity": measure.transitivity,
+        }
+        features |= {"reciprocity": _reciprocity} if g.directed else {}
+    return features | {
+        "assortativity": measure.assortativity,
+        "mean path length": partial(measure.path_lengths, sources=sources),
+        "largest component's share": measure.giant_share,
+    }
+
+
+def _reciprocity(g: Graph) -> float:
+    return 2 * (1 - g.simple(directed=False).n_edges / g.n_edges)
+
+
+def _verdict(s: Statistic) -> str:
+    """Unexplained at the 1% level: by rank where the samples allow, and else by Student's t too."""
+    from scipy.special import stdtrit
+
+    if s.sd == 0 and s.p == 1:
+        return "never varies"
+    distance = abs(s.observed - s.mean)
+    spread = s.sd * math.sqrt(1 + 1 / s.samples) or 0.003 * abs(s.mean)
+    outside = s.p <= 2 / (s.samples + 1)
+    if outside and (s.samples >= _MOST or distance > stdtrit(s.samples - 1, 0.995) * spread):
+        return "higher" if s.observed > s.mean else "lower"
+    doubtful = outside and distance > stdtrit(s.samples - 1, 0.975) * spread
+    return "borderline" if s.p <= 0.05 or doubtful else "within chance"
+
+
+def _method(g: Graph, model: Microcanonical, samples: int, sources: int | None) -> str:
+    rule = "outside all of them" + ", and far from them by Student's t" * (samples < _MOST)
+    return (
+        f"The null model is {model}: {samples} random simple networks, made by swapping the ends "
+        f"of edges. A feature is called higher or lower when it lies {rule}, a test at the 1% "
+        "level; borderline stands for the 5% level."
+        + " Loops are dropped and repeated edges merged." * (not g.is_simple)
+        + " Weights are ignored." * (g.weight is not None)
+        + f" Path lengths are estimated from {sources} random sources." * bool(sources)
+    )
+
+
+def _table(result: Comparison, verdicts: dict[str, str]) -> Table:
+    rows = [
+        (
+            s.name,
+            s.observed,
+            show(s.mean, error=s.sd),
+            None if math.isnan(s.z) else f"{s.z:+z,.1f}",
+            None if math.isnan(s.p) else f"{s.p:.2g}",
+            verdicts.get(s.name, "undefined"),
+        )
+        for s in result.statistics
+    ]
+    caption = (
+        "The network beside the mean ± standard deviation of its rewirings. The two-sided p "
+        f"cannot fall below {2 / (result.samples + 1):.2g}."
+    )
+    return Table(("feature", "observed", "same degrees", "z", "p", "verdict"), rows, caption)
+
+
+def _findings(result: Comparison, verdicts: dict[str, str]) -> list[str]:
+    def beside(*wanted: str) -> str:
+        chosen = [result[name] for name, verdict in verdicts.items() if verdict in wanted]
+        return listed([f"{s.name} ({show(s.observed)} against {show(s.mean)})" for s in chosen])
+
+    findings = []
+    if unexplained := beside(*_UNEXPLAINED):
+        findings.append(
+            f"Beside random networks with the same degrees, the degrees do not explain its "
+            f"{unexplained}."
+        )
+    if explained := beside("within chance"):
+        findings.append(f"Random networks with the same degrees match its {explained}.")
+    return findings or [f"Its {beside('borderline')} may go beyond what its degrees explain."]
+
+
+def _picture(result: Comparison, verdicts: dict[str, str]) -> list[Picture]:
+    varied = [result[name] for name in verdicts if result[name].sd > 0]
+    if not varied:
+        return []
+    shown = sorted(varied, key=lambda s: -abs(s.z))[:2]
+    figure, axes = style.panels(len(shown))
+    for s, ax in zip(shown, axes, strict=True):
+        values = result.simulated(s.name)
+        values = values[np.isfinite(values)]
+        style.axes(ax, s.name, "random networks")
+        counts, edges = np.histogram(values, np.histogram_bin_edges([*values, s.observed], 40))
+        ax.stairs(counts, edges, fill=True, color=style.SKY, label="same degrees")
+        ax.axvline(s.observed, color=style.RED, label="observed")
+        ax.set_ylim(0, 1.3 * counts.max())
+        style.legend(ax, loc="upper center")
+    return [Picture(figure, "Where the network is farthest from its rewirings, by z-score.")]
