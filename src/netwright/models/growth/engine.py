@@ -14,14 +14,44 @@ from netwright.core.model import Model
 from netwright.core.provenance import Provenance
 from netwright.core.types import Seed
 from netwright.models.growth.plan import Plan
+from netwright.models.growth.predictions import predict
 from netwright.models.growth.rules import check
 from netwright.models.growth.sampling import sample
 from netwright.models.growth.schedule import Schedule
+from netwright.models.growth.theory import GrowthTheory
 from netwright.models.laws import Fitness, Values
 
 
+class EngineModel(Model):
+    """`Growth`, or a preset of it with fewer parameters and a name of its own."""
+
+    @cached_property
+    def engine(self) -> Growth:
+        """The same model as a `Growth`."""
+        return Growth(**self.parameters())
+
+    def __post_init__(self) -> None:
+        for name in self.parameters():
+            object.__setattr__(self, name, getattr(self.engine, name))
+
+    @cached_property
+    def _plan(self) -> Plan:
+        return Plan(self.engine, Provenance(repr(self)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.parameters()  # the plan is quicker to make than to send
+
+    def sample(self, *, rng: Seed = None) -> Graph:
+        """Grow one network."""
+        return sample(self._plan, np.random.default_rng(rng))
+
+    def theory(self) -> GrowthTheory:
+        """The exponents, the degree law and the phase, as far as they are known."""
+        return predict(self._plan)
+
+
 @dataclass(frozen=True)
-class Growth(Model):
+class Growth(EngineModel):
     """Growth by attachment, with any mix of fitness, aging, internal links and deletion.
 
     From the complete graph on m + 1 nodes, each step t adds node t and joins it to m distinct
@@ -111,13 +141,6 @@ class Growth(Model):
         for name, value in check(self).items():
             object.__setattr__(self, name, value)
 
-    @cached_property
-    def _plan(self) -> Plan:
-        return Plan(self, Provenance(repr(self)))
-
-    def __getstate__(self) -> dict[str, Any]:
-        return self.parameters()  # the plan is quicker to make than to send
-
-    def sample(self, *, rng: Seed = None) -> Graph:
-        """Grow one network."""
-        return sample(self._plan, np.random.default_rng(rng))
+    @property
+    def engine(self) -> Growth:
+        return self

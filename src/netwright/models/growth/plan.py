@@ -44,7 +44,6 @@ class Plan:
             self.attractiveness = float(model.directed and model.kernel is None)
         self.n_start = math.ceil(self.m) + 1 if model.start is None else model.start.n_nodes
         self.n_edges = self._expected_edges()
-        self.require_room(1 if self.is_plain else 3 + self.has_turnover)
 
     def require_room(self, structures: int) -> None:
         """Refuse a job that cannot fit, at 24 bytes an edge and 20 a node for each structure."""
@@ -56,7 +55,7 @@ class Plan:
         if self.schedule:
             return len(self.schedule.time) + model.internal_links * len(self.schedule.layout.links)
         power = 1 + model.acceleration
-        grown = self.m * (n**power - self.n_start**power) / power
+        grown = self.m * ((n - 0.5) ** power - (self.n_start - 0.5) ** power) / power
         grown += model.internal_links * (n - self.n_start)
         grown += math.comb(self.n_start, 2) if model.start is None else model.start.n_edges
         return float(grown if model.multi or self.deletes else min(grown, self.n_pairs))

@@ -31,6 +31,7 @@ _NONE = np.empty(0, np.int32)
 def sample(plan: Plan, rng: Generator) -> Graph:
     """Grow one network, by the fastest sampler that is exact for it."""
     model = plan.model
+    plan.require_room(1)
     columns = {
         name: _draw_column(name, given, model.n, rng)
         for name, given in (("fitness", model.fitness), ("attractiveness", plan.attractiveness))
@@ -165,8 +166,7 @@ def _grow_by_urn(
 
 def _grow_by_tree(plan: Plan, law: Law, columns: dict[str, Floats], rng: Generator) -> Graph:
     model, layout = plan.model, plan.layout
-    if plan.is_plain:
-        plan.require_room(3)
+    plan.require_room(3 + plan.has_turnover)
     links = layout.links
     if not plan.schedule:
         links = np.append(links, _newcomers_links(plan, rng)[plan.n_start :])
@@ -196,7 +196,8 @@ def _grow_by_tree(plan: Plan, law: Law, columns: dict[str, Floats], rng: Generat
     ever = _everything(plan, net, scales, columns)
     if turnover is None or not plan.deletes:
         return ever
-    return _survivors(plan, ever, turnover.death, net.removed[: ever.n_edges])
+    history, never = _history(plan, ever, turnover.death, net.removed[: ever.n_edges])
+    return survivors(history, never, simple=not model.multi)
 
 
 def _new_turnover(
@@ -249,19 +250,32 @@ def _everything(plan: Plan, net: Network, scales: Scales, columns: dict[str, Flo
     )
 
 
-def _survivors(plan: Plan, ever: Graph, node_death: Nodes, edge_death: Nodes) -> Graph:
-    """The network as it ends, with the rest as its history."""
+def _history(plan: Plan, ever: Graph, node_death: Nodes, edge_death: Nodes) -> tuple[History, Any]:
+    """The steps of deletion as times, and the time that stands for never."""
     times = plan.layout.times
-    never = (
-        np.datetime64(2**63 - 1, np.datetime_data(times.dtype))
-        if times.dtype.kind == "M"
-        else np.inf
-    )
+    never: Any = np.inf
+    if times.dtype.kind == "M":  # the last year that every unit of time can hold
+        never = max(np.datetime64("2262").astype(times.dtype), times[-1] + 1)
     by_step = np.append(times, never)
-    deaths = by_step.take(node_death, mode="clip")
     if plan.schedule:
-        deaths = deaths[np.argsort(plan.layout.nodes)]
-    history = History(ever, deaths, by_step.take(edge_death, mode="clip"))
-    alive = ever._select(deaths == never, edge_death == NEVER)
-    vars(alive).update(history=history, **({} if plan.model.multi else {"is_simple": True}))
-    return alive
+        node_death = node_death[np.argsort(plan.layout.nodes)]
+    deaths = (by_step.take(steps, mode="clip") for steps in (node_death, edge_death))
+    return History(ever, *deaths), never
+
+
+def survivors(history: History, never: Any, *, simple: bool) -> Graph:
+    """The network as it ends, which keeps the rest as its history."""
+    ever, alive, kept = history.graph, history.node_death == never, history.edge_death == never
+    number = np.cumsum(alive, dtype=np.int32) - 1
+    names = {} if alive.all() else {"name": ever.labels}
+    return Graph.adopt(
+        number[ever.source[kept]],
+        number[ever.target[kept]],
+        int(alive.sum()),
+        directed=ever.directed,
+        simple=simple,
+        nodes={name: column[alive] for name, column in {**names, **ever.nodes}.items()},
+        edges={name: column[kept] for name, column in ever.edges.items()},
+        provenance=ever.provenance,
+        history=history,
+    )

@@ -1,0 +1,203 @@
+"""Growth with new links and rewiring among the old nodes."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from netwright.core.checks import require_count, require_probability, require_room
+from netwright.core.errors import ConvergenceError, InputError
+from netwright.core.graph import Graph, History
+from netwright.core.kernel import inline, kernel
+from netwright.core.model import Model
+from netwright.core.progress import chunks
+from netwright.core.provenance import Provenance
+from netwright.core.types import Array, Floats, Integers, Nodes, Seed
+from netwright.models.growth.master import degrees_past, stationary
+from netwright.models.growth.network import EDGES, NEVER, Network, free_slot, join, new_pair_table
+from netwright.models.growth.sampling import survivors
+from netwright.models.growth.stream import new_stream, uniform
+from netwright.models.growth.theory import GrowthTheory
+
+_START, _ARRIVE, _LINK, _REWIRE = range(4)
+_NODES, _ENDS = range(2)
+
+
+@dataclass(frozen=True)
+class ExtendedBarabasiAlbert(Model):
+    """Growth in which old nodes also gain and rewire links (Albert and Barabási 2000).
+
+    From the complete graph on m + 1 nodes, each step does one of three things, with targets drawn
+    in proportion to k + 1. It adds m links from uniform nodes; or m times a uniform node that has
+    links loses one, whose far end is joined to a target; or it adds a node with m links.
+
+    Parameters
+    ----------
+    n
+        The final number of nodes, which are numbered by arrival.
+    m
+        The links that a step adds or rewires.
+    p
+        The chance that a step adds links.
+    q
+        The chance that a step rewires links. Otherwise it adds a node.
+
+    Examples
+    --------
+    >>> round(ExtendedBarabasiAlbert(1000, 2, p=0.3, q=0.2).theory().gamma, 2)
+    2.85
+    """
+
+    n: int
+    m: int
+    p: float
+    q: float
+
+    def __post_init__(self) -> None:
+        require_count("m", self.m, minimum=1)
+        require_count("n", self.n, minimum=self.m + 1)
+        require_probability("p", self.p)
+        require_probability("q", self.q)
+        if self.p + self.q >= 1:
+            raise InputError(f"p + q must be below 1, or no node arrives; got {self.p + self.q:g}")
+
+    def sample(self, *, rng: Seed = None) -> Graph:
+        """Grow one network. Times count steps; a rewired link is a deletion and a new link."""
+        rng = np.random.default_rng(rng)
+        require_room(self.n, self.m * self.n / (1 - self.p - self.q), bytes_per_edge=96)
+        kinds = self._steps(rng)
+        capacity = self.m * len(kinds)
+        require_room(self.n, capacity)
+        source, target, made, edge, node, after = (
+            np.empty(size * capacity, np.int32) for size in (1, 1, 1, 1, 2, 2)
+        )
+        removed, degree = np.full(capacity, NEVER, np.int32), np.zeros(self.n, np.int32)
+        state = new_pair_table(capacity), degree, np.zeros(2, np.int64), new_stream(rng)
+        net = Network(source, target, removed, *state, False, False, False)
+        first = np.full(self.n, -1, np.int32)
+        live = _Live(node, after, first, edge, made, np.zeros(2, np.int64))
+        for start, stop in chunks(0, len(kinds), "Growing", first=1 + 2**14 // self.m):
+            _step(net, live, kinds, int(self.m), start, stop)
+        ever = slice(net.count[EDGES])
+        graph = Graph.adopt(
+            source[ever],
+            target[ever],
+            self.n,
+            simple=not self.q,
+            nodes={"birth": np.flatnonzero(kinds <= _ARRIVE)},
+            edges={"time": made[ever]},
+            provenance=Provenance(repr(self)),
+        )
+        if not self.q:
+            return graph
+        deaths = np.where(removed[ever] == NEVER, np.inf, removed[ever])
+        return survivors(History(graph, np.full(self.n, np.inf), deaths), np.inf, simple=True)
+
+    def _steps(self, rng: np.random.Generator) -> Array:
+        arrivals = self.m + np.cumsum(rng.geometric(1 - self.p - self.q, self.n - self.m - 1))
+        chances = (self.p + self.q) * rng.random(arrivals.max(initial=self.m) + 1)
+        kinds = np.where(chances < self.p, _LINK, _REWIRE).astype(np.int8)
+        kinds[: self.m + 1], kinds[arrivals] = _START, _ARRIVE
+        return kinds
+
+    def theory(self) -> GrowthTheory:
+        """The exponent and the degree law, while q < (1 - p + m) / (1 + 2m)."""
+        m, p, q = self.m, self.p, self.q
+        mean = 2 * m * (1 - q) / (1 - p - q)
+        limits = ("gamma", "mean_degree", "degree_pmf")
+        if q >= (1 - p + m) / (1 + 2 * m):
+            note = "Rewiring is too frequent for the theory of the degree law to hold."
+            return GrowthTheory(mean_degree=mean, approximate=limits, notes=(note,))
+        b = (mean + 1) * (1 - p - q) / m
+        return GrowthTheory(
+            phase="scale-free",
+            gamma=1 + b,
+            beta=1 / b,
+            mean_degree=mean,
+            approximate=limits,
+            _pmf=partial(self._degree_pmf, b),
+        )
+
+    def _degree_pmf(self, b: float, k: Integers) -> Floats:
+        """The rate of loss depends on the share of isolated nodes, which is found by iterating."""
+        per_node = self.m / (1 - self.p - self.q)
+        degrees, isolated = degrees_past(k, self.m + per_node), 0.0
+        up = per_node * self.p + (degrees + 1) / b
+        for _ in range(10_000):
+            law = stationary(self.m, up, per_node * self.q / (1 - isolated) * (degrees > 0))
+            if abs(law[0] - isolated) < 1e-12:
+                return law[k]
+            isolated = law[0]
+        raise ConvergenceError("the share of isolated nodes did not settle")
+
+
+class _Live(NamedTuple):
+    """The ends of the links that stand: link i has the ends 2i and 2i + 1."""
+
+    node: Nodes  # at each end
+    after: Nodes  # the node's next end, or -1
+    first: Nodes  # each node's first end
+    edge: Nodes  # each link's place in the network's log
+    made: Nodes  # each logged edge's step
+    count: Integers
+
+
+@kernel
+def _step(net: Network, live: _Live, kinds: Array, m: int, start: int, stop: int) -> None:
+    for step in range(start, stop):
+        kind, n, n_ends = kinds[step], live.count[_NODES], live.count[_ENDS]
+        for link in range(step if kind == _START else m):
+            end = live.count[_ENDS]
+            u = int(uniform(net.stream) * n) if kind == _LINK else n
+            if kind == _REWIRE:
+                end = _cut(net, live, step)
+                u = np.int64(live.node[end ^ 1])
+            elif kind == _LINK and net.degree[u] == n - 1:
+                continue
+            else:
+                _hang(net, live, end, u)
+                end += 1
+            if kind != _ARRIVE:  # a newcomer's draws see frozen weights
+                n_ends = live.count[_ENDS]
+            v = link if kind == _START else _target(net, live, u, n_ends, end)
+            _hang(net, live, end, v)
+            live.count[_ENDS] += 2 * (kind != _REWIRE)
+            live.edge[end >> 1], live.made[net.count[EDGES]] = net.count[EDGES], step
+            join(net, u, v, free_slot(net, u, v))
+        live.count[_NODES] += kind <= _ARRIVE
+
+
+@inline
+def _target(net: Network, live: _Live, u: int, n_ends: int, loose_end: int) -> int:
+    """A node that u may join, in proportion to k + 1."""
+    n = live.count[_NODES]
+    while True:
+        pick = int(uniform(net.stream) * (n + n_ends))
+        v = pick if pick < n else np.int64(live.node[pick - n])
+        if pick - n != loose_end and free_slot(net, u, v) >= 0:
+            return int(v)
+
+
+@inline
+def _hang(net: Network, live: _Live, end: int, node: int) -> None:
+    live.node[end], live.after[end], live.first[node] = node, live.first[node], end
+    net.degree[node] += 1
+
+
+@inline
+def _cut(net: Network, live: _Live, step: int) -> int:
+    """Take a uniform end from a uniform node that has one."""
+    node = int(uniform(net.stream) * live.count[_NODES])
+    while not net.degree[node]:
+        node = int(uniform(net.stream) * live.count[_NODES])
+    before, end = -1, np.int64(live.first[node])
+    for _ in range(int(uniform(net.stream) * net.degree[node])):
+        before, end = end, np.int64(live.after[end])
+    if before < 0:
+        live.first[node] = live.after[end]
+    else:
+        live.after[before] = live.after[end]
+    net.degree[node] -= 1
+    net.removed[live.edge[end >> 1]] = step
+    return int(end)

@@ -1,0 +1,106 @@
+"""Growth by triangles."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from netwright.core.checks import require_choice, require_count, require_room
+from netwright.core.graph import Graph
+from netwright.core.kernel import kernel
+from netwright.core.model import Model
+from netwright.core.provenance import Provenance
+from netwright.core.types import Floats, Integers, Nodes, Seed
+from netwright.models.growth.master import Yule
+from netwright.models.growth.theory import GrowthTheory
+
+
+@dataclass(frozen=True)
+class Henneberg(Model):
+    """From a triangle, each newcomer joins two older nodes, which are then joined too.
+
+    A uniform pair gives a geometric law on even degrees, p(2 + 2j) = (1/3)(2/3)^j. The ends of a
+    uniform edge give a power law (Dorogovtsev, Mendes and Samukhin 2001).
+
+    Parameters
+    ----------
+    n
+        The final number of nodes, which are numbered by arrival.
+    pick
+        Whether a newcomer takes a uniform pair of nodes, or the ends of a uniform edge.
+
+    Examples
+    --------
+    >>> Henneberg(100, pick="edge").sample(rng=0).n_edges
+    197
+    """
+
+    n: int
+    pick: Literal["pair", "edge"] = "pair"
+
+    def __post_init__(self) -> None:
+        require_count("n", self.n, minimum=3)
+        require_choice("pick", self.pick, ("pair", "edge"))
+
+    def sample(self, *, rng: Seed = None) -> Graph:
+        """Grow one network."""
+        rng = np.random.default_rng(rng)
+        require_room(self.n, 3 * self.n, bytes_per_edge=64 if self.pick == "pair" else 24)
+        birth = np.arange(self.n, dtype=np.int32)
+        if self.pick == "edge":
+            time = source = birth.repeat(2)[3:]
+            target = np.empty_like(source)
+            _join_to_edges(source, target, rng.random(self.n))
+        else:
+            new = birth[2:]
+            one = rng.integers(new, dtype=np.int32)
+            other = (one + rng.integers(1, new)) % new
+            time = new.repeat(3)
+            source = np.column_stack([np.maximum(one, other), new, new]).ravel()
+            target = np.column_stack([np.minimum(one, other), one, other]).ravel()
+            time[0] = 1
+        return Graph.adopt(
+            source,
+            target,
+            self.n,
+            simple=self.pick == "edge",
+            nodes={"birth": birth},
+            edges={"time": time},
+            provenance=Provenance(repr(self)),
+        ).simple()
+
+    def theory(self) -> GrowthTheory:
+        """The degree law and the clustering of a large network."""
+        if self.pick == "edge":
+            return GrowthTheory(
+                phase="scale-free",
+                gamma=3.0,
+                beta=0.5,
+                mean_degree=4 - 6 / self.n,
+                clustering=2 * math.pi**2 - 19,
+                giant_share=1.0,
+                approximate=("gamma", "clustering", "degree_pmf"),
+                _pmf=Yule(2, np.array([0.5]), np.zeros(1), np.ones(1)),
+            )
+        return GrowthTheory(
+            phase="exponential",
+            mean_degree=6.0,
+            clustering=math.atanh(math.sqrt(2 / 3)) / math.sqrt(6),
+            giant_share=1.0,
+            approximate=("mean_degree", "clustering", "degree_pmf"),
+            _pmf=_geometric_on_even_degrees,
+        )
+
+
+def _geometric_on_even_degrees(k: Integers) -> Floats:
+    return np.where((k > 0) & (k % 2 == 0), (2 / 3) ** (k / 2) / 2, 0.0)
+
+
+@kernel
+def _join_to_edges(source: Nodes, target: Nodes, chances: Floats) -> None:
+    target[0] = 0
+    for node in range(2, len(chances)):
+        n_edges = 2 * node - 3
+        edge = np.uint32(chances[node] * n_edges)
+        target[n_edges], target[n_edges + 1] = source[edge], target[edge]
