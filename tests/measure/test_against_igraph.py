@@ -83,6 +83,11 @@ def test_correlations(g, peer):
     assert_allclose(ours.mean, np.array(peer.knn()[1])[ours.degree - 1])
 
 
+def test_reciprocity(g, peer):
+    if g.n_edges:
+        assert_allclose(measure.reciprocity(g), peer.simplify().reciprocity())
+
+
 def test_path_lengths(g, peer):
     ours = measure.path_lengths(g)
     assert_allclose(ours.mean, peer.average_path_length())

@@ -338,7 +338,11 @@ class Graph:
         """The graph with more edge columns, from a mapping of arrays or a frame, in edge order."""
         from netwright.core.convert import table_columns
 
-        return self._with(_edges=self._edges | edge_columns(table_columns(table), self.n_edges))
+        columns = edge_columns(table_columns(table), self.n_edges)
+        graph = self._with(_edges=self._edges | columns)
+        if "time" in columns:  # what was kept apart is on the old clock
+            return graph._with(history=None, provenance=replace(self.provenance, rows=None))
+        return graph
 
     def with_provenance(self, provenance: Provenance) -> Graph:
         """The graph with another account of where it came from."""

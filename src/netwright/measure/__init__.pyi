@@ -6,12 +6,14 @@ from .cores import core_numbers as core_numbers
 from .correlations import DegreeCorrelations as DegreeCorrelations
 from .correlations import assortativity as assortativity
 from .correlations import degree_correlations as degree_correlations
+from .correlations import reciprocity as reciprocity
 from .degrees import DegreeDistribution as DegreeDistribution
 from .degrees import degree as degree
 from .degrees import degree_distribution as degree_distribution
 from .degrees import max_degree as max_degree
 from .degrees import mean_degree as mean_degree
 from .degrees import strength as strength
+from .history import DegreeHistory as DegreeHistory
 from .history import degree_history as degree_history
 from .leiden import communities as communities
 from .leiden import modularity as modularity

@@ -1,4 +1,4 @@
-"""Whether hubs link to hubs."""
+"""Correlations along edges: whether hubs link to hubs, and arcs are returned."""
 
 from __future__ import annotations
 
@@ -71,6 +71,17 @@ def _mean_product(source: Nodes, target: Nodes, a: Nodes, b: Nodes) -> float:
         high += product >> 32
         low += product & 0xFFFFFFFF
     return ((high + (low >> 32)) * 2.0**32 + (low & 0xFFFFFFFF)) / len(source)
+
+
+def reciprocity(g: GraphLike) -> float:
+    """The share of arcs whose opposite is also there, with repeats merged and self-loops dropped.
+
+    1 for an undirected graph; NaN without edges.
+    """
+    g = as_graph(g).simple()
+    if not g.n_edges:
+        return math.nan
+    return 2 * (g.n_edges - g.simple(directed=False).n_edges) / g.n_edges if g.directed else 1.0
 
 
 @dataclass(frozen=True)

@@ -136,8 +136,13 @@ class Comparison(Result):
         law = self._theory.degree_pmf(np.arange(edges[-1]))
         return bin_centres(edges), observed, simulated, None if law is None else binned(law)
 
-    def plot(self, ax: Axes | None = None) -> Axes:
-        """Draw the measured degree law over the simulated and the predicted one."""
+    def plot(self, ax: Axes | None = None, *, statistic: str | None = None) -> Axes:
+        """Draw the measured degree law over the simulated and the predicted one.
+
+        Given a `statistic`, draw its spread over the samples and its observed value instead.
+        """
+        if statistic is not None:
+            return self._plot_spread(ax, statistic)
         k, observed, simulated, predicted = self.degree_laws()
         name = DEGREE_NAMES[self._theory.degree_mode]
         ax = style.axes(ax, f"{name} k", "share of nodes", log="xy" if len(k) else "")
@@ -151,6 +156,18 @@ class Comparison(Result):
                 shown = density >= floor / 2
                 ax.plot(k[shown], density[shown], look, color=colour, ms=5, lw=1.2, label=label)
         style.legend(ax)
+        return ax
+
+    def _plot_spread(self, ax: Axes | None, name: str) -> Axes:
+        values = self.simulated(name)
+        ax = style.axes(ax, name.replace("_", " "), "samples")
+        bins = np.histogram(values[np.isfinite(values)].round(12), 15)
+        # The outline keeps a narrow spread visible beside a distant observation.
+        ax.stairs(*bins, fill=True, color=style.GREY, lw=1, label="simulated")
+        ax.axvline(self[name].observed, color=style.RED, lw=2, label="observed")
+        ax.margins(y=0.3)
+        ax.locator_params(axis="x", nbins=5)
+        style.legend(ax, ncols=2, loc="upper center")
         return ax
 
 
@@ -173,7 +190,7 @@ def compare(
         Names in `nw.measure` or functions from a Graph to a number, in a list, or in a dict that
         labels them. By default: mean and largest degree, clustering, transitivity,
         assortativity, the largest component's share, and the mean path length, which past about
-        1,500 nodes is estimated from random sources.
+        1,500 nodes is estimated from random sources. For a directed network, also reciprocity.
     samples
         By default 199, falling to 19 from a million nodes and edges.
     executor
@@ -226,7 +243,8 @@ def compare(
 def _default_measures(g: Graph) -> tuple[list[Measure], tuple[str, ...]]:
     sources = affordable_sources(g, 2e7)
     paths = partial(measure.path_lengths, sources=sources)
-    measures = resolve({name: name for name in _DEFAULTS} | {"mean_path_length": paths})
+    names = _DEFAULTS + ("reciprocity",) * g.directed
+    measures = resolve({name: name for name in names} | {"mean_path_length": paths})
     note = f"Path lengths are estimated from {sources} random sources in each network."
     return measures, (note,) if sources else ()
 

@@ -24,6 +24,7 @@ NAMES = (
     "transitivity",
     "triangle_count",
     "assortativity",
+    "reciprocity",
     "giant_share",
     "mean_path_length",
     "path_lengths",

@@ -1,0 +1,55 @@
+"""What a command does with its Result: a table in a file, a picture, and the printed answer."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from cyclopts import Parameter
+
+from netwright.cli.options import Common
+from netwright.core.files import whole_file
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_PICTURE_FORMATS = (".png", ".svg", ".pdf")
+
+
+def _require_picture_format(_: object, path: str | None) -> None:
+    if path is not None and Path(path).suffix.lower() not in _PICTURE_FORMATS:
+        raise ValueError(f"the name must end in one of {', '.join(_PICTURE_FORMATS)}")
+
+
+Plot = Annotated[
+    str | None,
+    Parameter(
+        help="Draw the result in this PNG, SVG or PDF file.", validator=_require_picture_format
+    ),
+]
+
+
+def deliver(
+    result: Any,
+    common: Common,
+    output: str | None = None,
+    plot: str | None = None,
+    *,
+    frame: "Callable[[], pl.DataFrame] | None" = None,
+) -> None:
+    """Print a Result, write its table to `output` and draw it in `plot`.
+
+    The table is `frame()`, or else `result.to_frame()`. Written to "-", it is all that is printed.
+    """
+    if output != "-":
+        common.show(result)  # first, so that a bad path loses no answer
+    if output is not None:
+        from netwright.io.tables import write_table
+
+        write_table((frame or result.to_frame)(), output)
+    if plot is not None:
+        from netwright.plot.style import panels
+
+        figure, (ax,) = panels(size=(6.4, 4.4))
+        result.plot(ax)
+        with whole_file(plot) as file:
+            figure.savefig(file, format=Path(plot).suffix[1:].lower(), dpi=200, bbox_inches="tight")
