@@ -11,12 +11,13 @@ from netwright.core.errors import InputError
 from netwright.core.types import GraphLike, Seed
 from netwright.infer.attachment import wording
 from netwright.infer.attachment.candidates import Candidate, Interval, candidate, likelihood_ratios
-from netwright.infer.attachment.events import Repeats, find_events, timeline
+from netwright.infer.attachment.events import find_events
 from netwright.infer.attachment.laws import ALL_LAWS, SIX_LAWS, Contest, Family, terms
 from netwright.infer.attachment.nodes import node_fitness
 from netwright.infer.attachment.result import GrowthFit
 from netwright.infer.attachment.segments import Lives
 from netwright.infer.attachment.simulation import as_model, simulate_and_compare
+from netwright.infer.attachment.timeline import Repeats, timeline
 
 FEWEST_SIMULATIONS, _MOST_SIMULATIONS = 39, 199  # with fewer than 39, p cannot reach 0.05
 _DRAWS = 2e7

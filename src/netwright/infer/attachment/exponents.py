@@ -14,7 +14,7 @@ from netwright.core.export import series_of
 from netwright.core.result import Result
 from netwright.core.types import Array, Floats, GraphLike
 from netwright.core.view import Table, View, show
-from netwright.infer.attachment.events import Repeats, Timeline, timeline
+from netwright.infer.attachment.timeline import Degrees, Repeats, Timeline, timeline
 from netwright.plot import style
 
 if TYPE_CHECKING:
@@ -114,32 +114,37 @@ def growth_exponents(
     line = timeline(g, directed=directed, repeats=repeats)
     linked = line.graph.degree() > 0
     size = np.cumsum(np.bincount(line.birth[linked].clip(0), minlength=len(line.clock)))
-    old = np.flatnonzero(linked & (size[line.birth.clip(0)] * min_span <= size[-1]))
+    old = np.flatnonzero(linked & line.survives & (size[line.birth.clip(0)] * min_span <= size[-1]))
     if not len(old):
         raise InputError(
             f"the network grew {size[-1] / size[0]:.3g}-fold, and no node has seen it grow "
             f"{min_span:g}-fold; lower min_span"
         )
-    exponent, error = np.full((2, g.n_nodes), np.nan)
+    exponent, error = np.full((2, len(linked)), np.nan)
     exponent[old], error[old] = _slopes(line, size, old)
     spread = float(exponent[old].mean()), float(exponent[old].std())
     counts = len(old), g.n_nodes - len(old)
-    return GrowthExponents(*spread, *counts, line.graph.directed, g.labels, exponent, error)
+    return GrowthExponents(
+        *spread,
+        *counts,
+        line.graph.directed,
+        g.labels,
+        exponent[line.survives],
+        error[line.survives],
+    )
 
 
 def _slopes(line: Timeline, size: Array, nodes: Array) -> tuple[Floats, Floats]:
-    gainer, step = line.gains()
-    gains = np.sort(gainer.astype(np.int64) * len(size) + step)
     wanted = np.geomspace(size[line.birth[nodes].clip(0)], size[-1], _POINTS, axis=1)
     steps = np.searchsorted(size, wanted + 1e-6, "right") - 1
-    base = nodes[:, None] * len(size)
-    degree = np.searchsorted(gains, base + steps, "right") - np.searchsorted(gains, base)
-    degree = (degree + line.graph.directed).clip(1)
+    degree = (Degrees(line).before(nodes[:, None], steps + 1) + line.graph.directed).clip(1)
     x = np.log(size[steps])
     x -= x.mean(axis=1, keepdims=True)
     pull = x / (x**2).sum(axis=1, keepdims=True)
     # The points share their history, but the gains between them are independent counts: a rise
     # from k to k' adds 1/k - 1/k' to the variance of ln k. One more gain keeps the error above 0.
     carried = pull.cumsum(axis=1)[:, :-1] ** 2
-    variance = (carried * (-np.diff(1 / degree) + 1 / degree[:, -1:] ** 2 / _POINTS)).sum(axis=1)
+    variance = (carried * (np.abs(np.diff(1 / degree)) + 1 / degree[:, -1:] ** 2 / _POINTS)).sum(
+        axis=1
+    )
     return (pull * np.log(degree / degree[:, :1])).sum(axis=1), np.sqrt(variance)

@@ -72,7 +72,8 @@ class Fit:
         """The shape and rate of the gamma law of each node's fitness; ones, without fitness."""
         if self.estimate.fitness is None:
             return np.ones(n_nodes), np.ones(n_nodes)
-        shape = np.bincount(self.window.draws.node, minlength=n_nodes) + self.estimate.shape
+        events = np.bincount(self.window.draws.node, minlength=n_nodes)
+        shape = events.astype(np.float64) + self.estimate.shape
         rate = shape.copy()
         rate[: self.window.n_nodes] /= self.estimate.fitness
         return shape, rate

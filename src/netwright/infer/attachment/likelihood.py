@@ -42,8 +42,9 @@ def _add_weights(runs: Segments, weights: Factors, total: Floats) -> None:
             now *= weights.age[runs.age_bin[run]]
             total[step] += now - before
             step, before = np.uint32(runs.stop[run]), now
-    for step in range(1, len(total)):
-        total[step] += total[step - 1]
+        total[step] -= before
+    for later in range(1, len(total)):
+        total[later] += total[later - 1]
 
 
 @kernel

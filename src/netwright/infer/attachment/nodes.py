@@ -25,16 +25,17 @@ class NodeFitness:
     typical: Floats
 
     def rising(self) -> Integers:
-        """The nodes above the typical fitness, ranked by their interval's low end over it."""
-        above = np.flatnonzero((self.fitness > self.typical * (1 + 1e-9)) & (self.events > 0))
+        """The nodes clearly above the typical fitness, by their interval's low end over it."""
+        # A quarter of the interval is about one standard deviation.
+        above = np.flatnonzero(self.fitness - (self.high - self.low) / 4 > self.typical + 1e-9)
         return above[np.argsort(-(self.low / self.typical)[above], kind="stable")]
 
 
 def node_fitness(best: Fit, lives: Lives) -> NodeFitness:
     """Summarise the gamma law of each node's fitness, in the graph's order of nodes."""
-    n = len(lives.rank)
-    degree, events = lives.final_degree[lives.rank], np.bincount(lives.events.node, minlength=n)
-    shape, rate = (values[lives.rank] for values in best.posterior(n))
+    n, alive = len(lives.rank), lives.events.survives
+    degree, events = lives.final_degree[alive], np.bincount(lives.events.node, minlength=n)[alive]
+    shape, rate = (values[lives.rank[alive]] for values in best.posterior(n))
     fitness = low = high = shape / rate
     if best.estimate.fitness is not None:
         shapes, which = np.unique(shape, return_inverse=True)
@@ -47,4 +48,4 @@ def _typical(fitness: Floats, degree: Integers) -> Floats:
     size = np.log2(degree + 1.0)
     doubling = np.unique(size.astype(np.int64), return_inverse=True)[1]
     x, y = (np.bincount(doubling, values) / np.bincount(doubling) for values in (size, fitness))
-    return np.interp(size, x, y)
+    return np.asarray(np.interp(size, x, y))

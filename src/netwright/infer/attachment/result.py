@@ -106,7 +106,7 @@ class GrowthFit(Result):
         """A row for each node. `rise` is its fitness over the mean at about its degree."""
         import polars as pl
 
-        birth = self._lives.events.graph.nodes["birth"]
+        birth = self._lives.events.graph.nodes["birth"][self._lives.events.survives]
         labels = {"name": series_of("name", self.names), "birth": series_of("birth", birth)}
         return pl.DataFrame(labels | self._columns())
 
@@ -124,7 +124,8 @@ class GrowthFit(Result):
     def rising(self, top: int = 10) -> pl.DataFrame:
         """The nodes whose fitness is high for their degree, surest first; none without fitness.
 
-        They are ranked by the low end of their interval, over the mean fitness at their degree.
+        They lie a standard deviation or more above the mean fitness at their degree, and are
+        ranked by the low end of their interval over that mean.
         """
         require_count("top", top)
         return self.to_frame()[self._nodes.rising()[:top]]

@@ -9,6 +9,7 @@ from netwright.core.checks import require_memory
 from netwright.core.kernel import kernel
 from netwright.core.types import Floats, Integers, Nodes
 from netwright.infer.attachment.events import Events
+from netwright.infer.attachment.timeline import Degrees
 
 _MAX_BINS = 120
 
@@ -46,6 +47,17 @@ class Window(NamedTuple):
         return len(self.segments.start)
 
 
+class _Histories(NamedTuple):
+    """`Degrees`, with the changes of the node of each birth rank at `first:last`."""
+
+    born: Floats
+    death: Nodes
+    first: Integers
+    last: Integers
+    step: Nodes
+    total: Integers
+
+
 class Lives:
     """The degree and age of every node at every step, in a form to cut windows from."""
 
@@ -55,16 +67,15 @@ class Lives:
         self.order = np.argsort(events.born, kind="stable")
         self.rank = np.empty(g.n_nodes, np.int32)
         self.rank[self.order] = np.arange(g.n_nodes, dtype=np.int32)
-        self._born, self._birth = events.born[self.order], events.birth[self.order]
-        self._node = self.rank[events.node]
+        self._birth, self._node = events.birth[self.order], self.rank[events.node]
 
-        gainer, step = events.gains()
-        gainer = self.rank[gainer]
-        self._degree = np.empty(len(self._node), np.int32)
-        self.final_degree = np.zeros(g.n_nodes, np.int32)
-        _degrees_before(gainer, step, self._node, events.when, self._degree, self.final_degree)
-        self._first_gain = np.concatenate([[0], np.cumsum(self.final_degree, dtype=np.int64)])
-        self._gains = (np.sort(gainer.astype(np.int64) * n_steps + step) % n_steps).astype(np.int32)
+        degrees = Degrees(events)
+        self._degree = degrees.before(events.node, events.when).astype(np.int32)
+        self.final_degree = degrees.before(np.arange(g.n_nodes), n_steps)
+        spans = degrees.first[self.order], degrees.first[self.order + 1]
+        self._histories = _Histories(
+            events.born[self.order], events.death[self.order], *spans, degrees.step, degrees.total
+        )
 
         self._limits, self.ages = _age_bins(events)
         age = events.clock[events.when] - events.born[events.node]
@@ -106,15 +117,14 @@ class Lives:
     def _segments(self, low: int, high: int, aging: bool) -> Segments:
         n = int(np.searchsorted(self._birth, np.int32(high - 1)))
         limits = self._limits if aging else self._limits[-1:]
-        most = len(self._gains) + n * min(len(limits), high - low)
+        most = len(self._histories.step) + n * min(len(limits), high - low)
         require_memory("the fit", 9 * most)
         start = np.maximum(self._birth[:n] + np.int32(1 - low), np.int32(0))
-        runs = np.empty(most, np.int32), np.empty(most, np.int32), np.empty(most, np.uint8)
-        first = np.zeros(n + 1, np.int64)
-        clock, crossing = self.events.clock[low:high], np.zeros(len(limits), np.int64)
-        history = self._born, self._first_gain, self._gains
-        _cut(Segments(start, first, *runs), *history, low, clock, limits, crossing)
-        return Segments(start, first, *(column[: first[-1]] for column in runs))
+        first, age_bin = np.zeros(n + 1, np.int64), np.empty(most, np.uint8)
+        runs = Segments(start, first, np.empty(most, np.int32), np.empty(most, np.int32), age_bin)
+        crossing = np.zeros(len(limits), np.int64)
+        _cut(runs, self._histories, low, self.events.clock[low:high], limits, crossing)
+        return Segments._make([start, first, *(column[: first[-1]] for column in runs[2:])])
 
 
 def _age_bins(events: Events) -> tuple[Floats, Floats]:
@@ -132,49 +142,32 @@ def _age_bins(events: Events) -> tuple[Floats, Floats]:
 
 
 @kernel
-def _degrees_before(
-    gainer: Nodes, step: Nodes, node: Nodes, when: Nodes, before: Nodes, degree: Nodes
-) -> None:
-    event = 0
-    for end in range(len(gainer)):
-        while event < len(node) and when[event] <= step[end]:
-            before[event] = degree[node[event]]
-            event += 1
-        degree[gainer[end]] += 1
-
-
-@kernel
 def _cut(
-    out: Segments,
-    born: Floats,
-    first_gain: Integers,
-    gains: Nodes,
-    offset: int,
-    clock: Floats,
-    limits: Floats,
-    crossing: Integers,
+    out: Segments, lives: _Histories, offset: int, clock: Floats, limits: Floats, crossing: Integers
 ) -> None:
     # Nodes come in order of birth, so the step at which they cross each limit never goes back.
-    n_steps, run, opening = len(clock), 0, 0
+    run, opening = 0, 0
     for node in range(len(out.start)):
-        step, gain = np.int64(out.start[node]), first_gain[node]
-        while opening > 0 and clock[step] - born[node] < limits[opening - 1]:
+        step, change, born = int(out.start[node]), lives.first[node], lives.born[node]
+        end = min(len(clock), lives.death[node] + 1 - offset)
+        while opening > 0 and clock[step] - born < limits[opening - 1]:
             opening -= 1
-        while clock[step] - born[node] >= limits[opening]:
+        while clock[step] - born >= limits[opening]:
             opening += 1
         age_bin = opening
-        while step < n_steps:
-            while gain < first_gain[node + 1] and gains[gain] < step + offset:
-                gain += 1
-            while clock[step] - born[node] >= limits[age_bin]:
+        while step < end:
+            while change < lives.last[node] and lives.step[change] < step + offset:
+                change += 1
+            while clock[step] - born >= limits[age_bin]:
                 age_bin += 1
             step = max(step, crossing[age_bin])
-            while step < n_steps and clock[step] - born[node] < limits[age_bin]:
+            while step < len(clock) and clock[step] - born < limits[age_bin]:
                 step += 1
             crossing[age_bin] = step
-            if gain < first_gain[node + 1]:
-                step = min(step, gains[gain] + 1 - offset)
+            step = min(step, end)
+            if change < lives.last[node]:
+                step = min(step, lives.step[change] + 1 - offset)
             out.stop[run], out.age_bin[run] = step, age_bin
-            out.degree[run] = gain - first_gain[node]
+            out.degree[run] = lives.total[change] - lives.total[lives.first[node]]
             run += 1
         out.first[node + 1] = run

@@ -57,6 +57,7 @@ def as_model(best: Fit, contest: Contest, *, multi: bool) -> Growth:
     if len(kernel) and (contest.family != "power" or alpha <= 0 or attractiveness < 0):
         # A sample's degrees may pass the data's.
         weight = {"kernel": contest.kernel(isinstance(curve, Attractive), g.n_edges)(kernel)[0]}
+    fitness: Any = GammaFitness(shape) if shape < np.inf else None
     ends = np.where(events.draw < 0, np.column_stack([g.source, g.target]), -2 - events.draw)
     times = g.edges["time"], g.nodes["birth"]
     return Growth(
@@ -64,10 +65,19 @@ def as_model(best: Fit, contest: Contest, *, multi: bool) -> Growth:
         Schedule(ends[:, 0], ends[:, 1], *times, g.directed, events.min_age, g.names),
         directed=g.directed,
         multi=multi,
-        fitness=GammaFitness(shape) if shape < np.inf else None,
+        fitness=fitness,
         aging=float(aging[0]) if len(aging) else 0.0,
         **weight,
+        **_deletions(events),
     )
+
+
+def _deletions(events: Events) -> dict[str, Any]:
+    """The nodes deleted in a step, and the links deleted apart from their nodes, on average."""
+    g, n_steps = events.graph, len(events.clock)
+    alone = events.edge_death < np.minimum(events.death[g.source], events.death[g.target])
+    counts = {"deletion": ~events.survives, "link_deletion": alone}
+    return {name: int(deleted.sum()) / n_steps for name, deleted in counts.items()}
 
 
 @dataclass(frozen=True)
@@ -177,6 +187,7 @@ def simulate_and_compare(model: Growth, events: Events, simulations: int, rng: G
 
     def regrow(seed: Generator) -> Floats:
         sample = model.sample(rng=seed)
+        sample = sample.history.graph if sample.history else sample
         ends = np.column_stack([sample.source, sample.target])
         if sample.n_edges < len(events.draw):  # some edge found no node that it could join
             ends, found = np.full(events.draw.shape, -1, np.int32), ends
@@ -192,8 +203,8 @@ def simulate_and_compare(model: Growth, events: Events, simulations: int, rng: G
     beyond = np.minimum((simulated >= observed).sum(axis=0), (simulated <= observed).sum(axis=0))
     p = np.minimum(1, 2 * (1 + beyond) / (simulations + 1))
     p[~np.isfinite(statistics).all(axis=0)] = np.nan
-    envelope = np.quantile(simulated, [0.5, 0.025, 0.975], axis=0)
-    return Check(simulations, _STATISTICS, observed, *envelope, p, summary.gains, reaching)
+    median, low, high = np.quantile(simulated, [0.5, 0.025, 0.975], axis=0)
+    return Check(simulations, _STATISTICS, observed, median, low, high, p, summary.gains, reaching)
 
 
 class _Summary:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from netwright.infer.attachment.result import GrowthFit
 
 _TITLE = "How did it grow?"
-_MAX_EDGES, _MANY_EDGES = 400_000, 20_000
+_MAX_EDGES, _EARLY_EDGES, _MANY_EDGES = 400_000, 200_000, 20_000
 
 
 @dataclass(frozen=True)
@@ -52,73 +52,79 @@ def section(subject: Subject) -> Section:
     if not fits:
         return Section(_TITLE, [f"No growth law can be fitted: {refusals.popitem()[1]}."])
 
-    cut = early.n_edges < g.n_edges
-    opening = {
-        "Six laws for how a node attracts links were fitted, and ranked by how well they predict "
-        "the last quarter of the links. Where that does not separate them, the simpler wins.": True,
-        "The file does not say whether its edges are directed, and that changes the answer, so "
-        "both readings are shown. Read as directed, each row's first node chose its second.": both,
-        f"To save time, only the earliest {early.n_edges:,} edges were fitted; the command "
-        "netwright growth fits them all.": cut,
-        f"To save time, the check regrows {simulations} networks, not 199.": simulations,
-    }
-    blocks: list[str | Table | Picture] = [" ".join(text for text in opening if opening[text])]
+    cut = f"the earliest {early.n_edges:,} edges" if early is not g else ""
+    blocks: list[str | Table | Picture] = [_method(both, cut, simulations)]
     blocks += [f"Read as {way}, no law can be fitted: {why}." for way, why in refusals.items()]
     findings = []
     for reading, fit in fits.items():
-        label = f"Read as {reading}" * both + ", " * (both and cut)
-        label += f"{'i' if both else 'I'}n the earliest {early.n_edges:,} edges" * cut
-        findings.append(_finding(fit, label))
-        blocks += _blocks(fit, reading, label, roomy=len(fits) == 1)
+        scope = [f"read as {reading}"] * both + [f"in {cut}"] * bool(cut)
+        findings.append(_sentence(scope, _finding(fit)))
+        blocks += _blocks(fit, scope, alone=len(fits) == 1)
     return Section(_TITLE, blocks, findings, Readings(fits))
 
 
 def _early_part(g: Graph) -> Graph:
     """The network as it stood when it reached the most edges that a report has time for."""
-    if g.time is None or g.n_edges <= _MAX_EDGES:
+    if g.n_edges <= _MAX_EDGES or g.history:
         return g
-    last = np.partition(g.time, _MAX_EDGES - 1)[_MAX_EDGES - 1]
-    if last == g.time.min() or last == g.time.max():
-        return g
-    return (g.provenance.rows or g).at(last)
+    times = g.edges["time"]
+    last = np.partition(times, _EARLY_EDGES - 1)[_EARLY_EDGES - 1]
+    return (g.provenance.rows or g).at(last) if times.min() < last < times.max() else g
 
 
-def _finding(fit: GrowthFit, label: str) -> str:
-    sentence = fit.finding()
-    if fit.check and (misses := len(fit.check.misses)):
-        sentence += f" Networks regrown from it still miss {misses} of the statistics checked."
-    return f"{label}: {sentence[0].lower()}{sentence[1:]}" if label else sentence
-
-
-def _blocks(
-    fit: GrowthFit, reading: str, label: str, *, roomy: bool
-) -> list[str | Table | Picture]:
-    view = fit.view()
-    lead = f"{label}, the" if label else "The"
-    law = f"{lead} best law is “{fit.law}”: a node's weight is {view.facts['Weight of a node']}."
-    text = " ".join([law, *fit.notes, *([fit.check.verdict()] if fit.check else [])])
-    figure, axes = panels(2, 2 if roomy else 1)
-    captions = {
-        fit.plot: "the best law's kernel, beside one of free form",
-        **({fit.check.plot: "gains in the data, and in regrown networks"} if fit.check else {}),
-        fit.plot_laws: "alpha under each law, the best in red",
-        **(
-            {fit.plot_fitness: "each node's fitness, with the rising nodes in red"}
-            if fit.fitness_shape < np.inf
-            else {lambda ax: fit.aging_curve.plot(ax): "the effect of age, of free form"}
-        ),
-    }
-    shown = list(captions.items())[: len(axes)]
-    for (plot, _), ax in zip(shown, axes, strict=True):
-        plot(ax)
-    caption = f"As {'a' if fit.directed else 'an'} {reading} network: {'; '.join(words for _, words in shown)}."
-    tables = [
-        Table(
-            table.header,
-            table.rows,
-            table.caption if roomy else f"{reading.capitalize()}. {table.caption}",
+def _method(both: bool, cut: str, simulations: int | None) -> str:
+    text = (
+        "Six laws for how a node attracts links were fitted, and ranked by how well they predict "
+        "the last quarter of the links. Where that does not separate them, the simpler wins."
+    )
+    if both:
+        text += (
+            " The file does not say whether its edges are directed, and that changes the answer, "
+            "so both readings are shown. Read as directed, each row's first node chose its second."
         )
-        for table in view.tables
-        if table.header[0] != "Adding"
-    ]
-    return [text, Picture(figure, caption), *tables]
+    if simulations:
+        text += f" To save time, the check regrows {simulations} networks, not 199."
+    if cut:
+        text += f" Only {cut} were fitted; the command netwright growth fits them all."
+    return text
+
+
+def _sentence(scope: list[str], text: str) -> str:
+    joined = ", ".join([*scope, text[0].lower() + text[1:]])
+    return joined[0].upper() + joined[1:]
+
+
+def _finding(fit: GrowthFit) -> str:
+    misses = len(fit.check.misses) if fit.check else 0
+    caveat = f" Networks regrown from the law miss {misses} of the statistics checked."
+    return fit.finding() + caveat * bool(misses)
+
+
+def _blocks(fit: GrowthFit, scope: list[str], *, alone: bool) -> list[str | Table | Picture]:
+    view = fit.view()
+    law = f"The best law is “{fit.law}”: a node's weight is {view.facts['Weight of a node']}."
+    text = " ".join([_sentence(scope, law), *fit.notes, fit.check.verdict() if fit.check else ""])
+    label = "" if alone else "Directed. " if fit.directed else "Undirected. "
+    tables = [replace(table, caption=label + table.caption) for table in view.tables]
+    return [text, _picture(fit, label, rows=2 if alone else 1), *tables]
+
+
+def _picture(fit: GrowthFit, label: str, *, rows: int) -> Picture:
+    figure, axes = panels(2, rows)
+    fit.plot(axes[0])
+    if fit.check:
+        fit.check.plot(axes[1])
+    caption = (
+        f"{label}Left: how the chance of a link depends on degree, all else equal. Right: how "
+        "often nodes were chosen, in the data and in networks regrown from the best law."
+    )
+    if rows > 1:
+        fit.plot_laws(axes[2])
+        caption += " Below: alpha under each law, with its 95% interval; and "
+        if fit.fitness_shape < np.inf:
+            fit.plot_fitness(axes[3])
+            caption += "each node's fitness."
+        else:
+            fit.aging_curve.plot(axes[3])
+            caption += "how the chance depends on age."
+    return Picture(figure, caption)

@@ -1,0 +1,65 @@
+"""Inferring a growth law. PAFit's time is a stated baseline, from another run."""
+
+from scipy import stats
+
+import netwright as nw
+from benchmarks.harness import case
+from benchmarks.inputs import real
+
+PAFIT = {"PAFit 1.2.10 (recorded)": 82.0}
+
+
+def pafit_network():
+    return nw.read(real("temporal/sim-edges.csv"), directed=True, multi=True)
+
+
+def grown(edges):
+    fitness = stats.gamma(4, scale=0.25)
+    return nw.models.Growth(edges // 5, 5, alpha=0.8, fitness=fitness, directed=True).sample(rng=0)
+
+
+def tenfold(edges, call):
+    large, small = grown(edges), grown(edges // 10)
+    return {"netwright": lambda: call(large), "netwright, a tenth the size": lambda: call(small)}
+
+
+def kernel_and_fitness(g, **options):
+    return nw.infer.growth(g, laws="kernel+fitness", simulations=0, **options)
+
+
+@case("Kernel and fitness, with intervals, 1,000 nodes", target=1000)
+def one_fit():
+    g = pafit_network()
+    return {"netwright": lambda: kernel_and_fitness(g), **PAFIT}
+
+
+@case("Kernel of free form and fitness, 1,000 nodes", target=1000)
+def free_kernel():
+    g = pafit_network()
+    return {"netwright": lambda: kernel_and_fitness(g, repeats="all").kernel, **PAFIT}
+
+
+@case("Six growth laws, their ranking and 199 simulations, 1,000 nodes", target=100)
+def whole_analysis():
+    g = pafit_network()
+    return {"netwright": lambda: nw.infer.growth(g, rng=0), **PAFIT}
+
+
+@case("Kernel and fitness, 1e6 edges", at_most=15)
+def one_fit_scaling():
+    return tenfold(10**6, kernel_and_fitness)
+
+
+@case("Six growth laws and 199 simulations, 1e5 edges", at_most=15)
+def whole_analysis_scaling():
+    return tenfold(10**5, lambda g: nw.infer.growth(g, rng=0))
+
+
+@case("Six growth laws and their ranking, 1e6 edges", at_most=15)
+def ranking_scaling():
+    return tenfold(10**6, lambda g: nw.infer.growth(g, simulations=0))
+
+
+@case("Growth exponents, 1e6 edges", at_most=15)
+def exponents_scaling():
+    return tenfold(10**6, nw.infer.growth_exponents)

@@ -1,0 +1,93 @@
+"""The likelihood, against enumeration and a step-by-step twin."""
+
+import itertools
+import math
+
+import numpy as np
+import pytest
+
+import netwright as nw
+from netwright.infer.attachment.events import find_events
+from netwright.infer.attachment.likelihood import Factors, sweep
+from netwright.infer.attachment.segments import Lives
+from netwright.infer.attachment.timeline import timeline
+
+HAND = np.array(
+    [(1, 0, 0), (2, 0, 1), (3, 0, 2), (3, 1, 2), (4, 0, 3), (4, 2, 3), (5, 1, 4), (5, 0, 4)]
+)
+
+
+def lives_of(g, *, distinct):
+    line = timeline(g, directed=None, repeats="first")
+    return Lives(find_events(line, start=None, bursts=False, distinct=distinct, min_age=None))
+
+
+def mean_over_orders(weights, total):
+    drawn = weights[np.array(list(itertools.permutations(range(len(weights)))))]
+    return math.log(np.prod(drawn / (total - drawn.cumsum(axis=1) + drawn), axis=1).mean())
+
+
+def naive(lives, weights):
+    """Each group's log-probability, from every node's weight worked out afresh."""
+    events, scores = lives.events, []
+    g = events.graph
+    for first, last in itertools.pairwise(events.groups):
+        step = events.when[first]
+        there = (events.step < step) & (events.edge_death >= step)
+        ends = g.target[there] if g.directed else np.r_[g.source[there], g.target[there]]
+        at_risk = (events.birth < step) & (events.death >= step)
+        degree = np.bincount(ends, minlength=g.n_nodes) * at_risk
+        age_bin = np.searchsorted(lives._limits, events.clock[step] - events.born, "right")
+        weight = weights.node[lives.rank] * weights.degree[degree] * weights.age[age_bin] * at_risk
+        scores.append(mean_over_orders(weight[events.node[first:last]], weight.sum()))
+    return np.array(scores)
+
+
+def tangled(directed):
+    """Tied and unsorted times, and links among old nodes."""
+    rng = np.random.default_rng(0)
+    ends = (rng.random((2, 90)) * np.linspace(3, 30, 90)).astype(int)
+    rows, time = rng.permutation(90), np.cumsum(rng.exponential(size=90) * (rng.random(90) < 0.5))
+    return nw.Graph(*ends[:, rows], time=time[rows], directed=directed)
+
+
+@pytest.mark.parametrize(("alpha", "expected"), [(0, -8.881836), (1, -8.030084)])
+def test_hand_case(alpha, expected):
+    lives = lives_of(nw.Graph(*HAND.T[:2], time=HAND[:, 2], directed=True), distinct=False)
+    weights = Factors(np.ones(6), np.arange(9.0).clip(1) ** alpha, np.ones(1))
+    assert sweep(lives.whole(aging=False), weights)[0].sum() == pytest.approx(expected, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: tangled(True),
+        lambda: tangled(False),
+        lambda: nw.models.Growth(300, 3, alpha=0.3).sample(rng=0),
+        lambda: nw.models.Growth(18, 7).sample(rng=0),
+        lambda: nw.models.Growth(60, 2, deletion=0.3, link_deletion=0.3).sample(rng=0),
+    ],
+    ids=["directed", "undirected", "light nodes", "heavy nodes", "deletion"],
+)
+def test_scores_and_slopes_match_the_twin(make):
+    lives, rng = lives_of(make(), distinct=True), np.random.default_rng(1)
+    sizes = len(lives.rank), lives.degrees_at_risk[1] + 1, len(lives.ages)
+    weights = Factors(*(rng.lognormal(0, 0.5, size) for size in sizes))
+    scores, slopes = sweep(lives.whole(aging=True), weights)
+    assert scores == pytest.approx(naive(lives, weights), abs=2e-5)
+
+    way = [rng.normal(size=size) for size in sizes]
+    up, down = (
+        naive(lives, Factors(*(w * np.exp(h * d) for w, d in zip(weights, way, strict=True)))).sum()
+        for h in (1e-5, -1e-5)
+    )
+    slope = sum(s @ d[: len(s)] for s, d in zip(slopes, way, strict=True))
+    assert slope == pytest.approx((up - down) / 2e-5, abs=2e-3)
+
+
+def test_windows_add_up_to_the_whole():
+    lives = lives_of(tangled(False), distinct=True)
+    weights = Factors(np.ones(len(lives.rank)), np.arange(50.0) + 1, 1 / lives.ages)
+    cuts = itertools.pairwise([0, 8, 9, 15, len(lives.events.clock)])
+    parts = [sweep(lives.window(low, high, aging=True), weights)[0] for low, high in cuts]
+    assert np.concatenate(parts) == pytest.approx(sweep(lives.whole(aging=True), weights)[0])

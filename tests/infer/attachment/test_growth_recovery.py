@@ -1,0 +1,128 @@
+"""Networks of known law give that law back."""
+
+import runpy
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import netwright as nw
+
+GAMMA = stats.gamma(3, scale=1 / 3)
+
+
+@pytest.fixture(scope="module")
+def teams(request):
+    return runpy.run_path(request.config.rootpath / "benchmarks" / "growth_study.py")["teams"]
+
+
+def near(estimate, error, truth):
+    return abs(estimate - truth) < 3.5 * error
+
+
+@pytest.mark.parametrize(
+    ("law", "parameters"),
+    [
+        ("uniform", {"alpha": 0}),
+        ("kernel", {}),
+        ("kernel", {"alpha": 1.5}),
+        ("kernel", {"attractiveness": -2}),
+        ("kernel", {"attractiveness": 4, "directed": True}),
+        ("kernel", {"deletion": 0.3}),
+        ("fitness", {"alpha": 0, "fitness": GAMMA}),
+        ("aging", {"alpha": 0, "aging": 0.7, "directed": True}),
+        ("kernel+fitness", {"alpha": 0.7, "fitness": GAMMA}),
+        ("kernel+aging", {"aging": 1.5, "directed": True}),
+        ("kernel+fitness+aging", {"alpha": 0.8, "fitness": GAMMA, "aging": 0.5, "directed": True}),
+    ],
+    ids=str,
+)
+def test_the_engine_gives_its_parameters_back(law, parameters):
+    model = nw.models.Growth(2000, 3, **parameters)
+    fit = nw.infer.growth(model.sample(rng=1), simulations=0)
+    best = fit.candidates[law]
+    assert fit.law == law
+    if "kernel" in law:
+        assert near(fit.alpha, best.alpha_error, model.alpha) and best.alpha_error < 0.1
+    if "aging" in law:
+        assert near(fit.aging, best.aging_error, model.aging)
+    if "fitness" in law:
+        assert near(fit.fitness_shape, best.fitness_shape_error, 3)
+    if "attractiveness" in parameters:
+        assert near(fit.attractiveness, best.attractiveness_error, model.attractiveness)
+
+
+def test_intervals_cover():
+    model = nw.models.Growth(500, 4, alpha=0.8, fitness=GAMMA, directed=True)
+    errors, inside = [], []
+    for seed in range(60):
+        g = model.sample(rng=seed)
+        fit = nw.infer.growth(g, laws="kernel+fitness", simulations=0)
+        errors.append((fit.alpha - 0.8) / fit.candidates[fit.law].alpha_error)
+        nodes = fit.to_frame().with_columns(truth=g.nodes["fitness"])
+        inside.append(nodes["truth"].is_between(nodes["fitness_low"], nodes["fitness_high"]).mean())
+    assert abs(np.mean(errors)) < 0.45 and 0.7 < np.std(errors) < 1.3
+    assert 0.91 < np.mean(inside) < 0.97
+
+
+@pytest.mark.parametrize("teams_a_step", [1, 100])
+def test_teams_count_once(teams, teams_a_step):
+    g = teams(2000, 0.8, shape=4, teams_a_step=teams_a_step, rng=0)
+    fit = nw.infer.growth(g, simulations=39, rng=0)
+    assert fit.bursts and fit.law == "kernel+fitness"
+    assert near(fit.alpha, fit.candidates[fit.law].alpha_error, 0.8)
+    assert fit.n_events == pytest.approx(2000 * 4.5 * 0.4, rel=0.12)
+    clustering = nw.measure.mean_clustering
+    assert clustering(fit.model.sample(rng=0)) == pytest.approx(clustering(g), abs=0.05)
+
+
+def test_coarse_times_are_no_bursts():
+    g = nw.models.BarabasiAlbert(2000, 4).sample(rng=0)
+    fit = nw.infer.growth(nw.Graph(g.source, g.target, time=g.time // 100), simulations=0)
+    assert not fit.bursts and fit.tied_share > 0.2
+
+
+def test_free_kernel_finds_a_ceiling():
+    truth = np.arange(2000.0).clip(1, 12)
+    fit = nw.infer.growth(nw.models.Growth(6000, 3, kernel=truth).sample(rng=0), laws="kernel")
+    kernel = fit.kernel
+    assert kernel.weight / kernel(3) == pytest.approx(truth[kernel.knots.astype(int)] / 3, rel=0.2)
+    assert np.all((kernel.low <= kernel.weight) & (kernel.weight <= kernel.high))
+    assert "largest gain" in fit.check.misses
+
+
+def test_free_aging_follows_the_power():
+    g = nw.models.Growth(4000, 3, aging=1).sample(rng=0)
+    curve = nw.infer.growth(g, laws="kernel+aging", simulations=0).aging_curve
+    assert curve(4) / curve(256) == pytest.approx(64, rel=0.2)
+
+
+def test_the_check_tells_a_wrong_law_from_the_right_one():
+    g = nw.models.Growth(1500, 3, aging=0.7).sample(rng=0)
+    right, wrong = (nw.infer.growth(g, laws=law, rng=0) for law in ("kernel+aging", "kernel"))
+    assert not right.check.misses
+    assert "mean ln age when chosen" in wrong.check.misses
+    assert "misses" in str(wrong)
+    gains = np.bincount(g.target[6:], minlength=1499)  # the first six edges are the start graph
+    assert right.check.observed[:2] == pytest.approx([gains.max(), np.mean(gains == 0)])
+
+
+def test_a_late_and_fit_node_is_rising():
+    fitness = np.random.default_rng(0).gamma(3, 1 / 3, 2000)
+    fitness[1000] = 9
+    g = nw.models.Growth(2000, 4, alpha=0.7, fitness=fitness).sample(rng=0)
+    g = nw.Graph(g.source, g.target, time=g.time, names=[f"n{i}" for i in range(2000)])
+    assert nw.infer.growth(g, simulations=0).rising(3)["name"][0] == "n1000"
+
+
+def test_growth_exponents_measure_fitness():
+    g = nw.models.BianconiBarabasi(50_000, 3, stats.uniform()).sample(rng=0)
+    found = nw.infer.growth_exponents(g, min_span=100)
+    assert (found.n_measured, found.n_skipped) == (500, 49_500)
+    line = stats.linregress(g.nodes["fitness"][:500], found.exponent[:500])
+    assert line.slope == pytest.approx(1 / 1.255, abs=0.08) and line.rvalue > 0.85
+
+
+def test_growth_exponents_know_their_noise():
+    found = nw.infer.growth_exponents(nw.models.BarabasiAlbert(20_000, 3).sample(rng=0))
+    assert np.sqrt(np.nanmean(found.error**2)) == pytest.approx(found.sd, rel=0.2)
