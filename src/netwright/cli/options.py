@@ -14,6 +14,7 @@ from netwright.core.threads import set_threads
 if TYPE_CHECKING:
     from netwright.core.graph import Graph
     from netwright.core.result import Result
+    from netwright.io.opening import Content
 
 File = Annotated[
     str,
@@ -28,7 +29,33 @@ Output = Annotated[str | None, Parameter(name=["--output", "-o"], allow_leading_
 
 @Parameter(name="*", group=Group("Reading", sort_key=1), negative="")
 @dataclass(frozen=True, kw_only=True)
-class Reading:
+class TableReading:
+    """How to read a table.
+
+    Parameters
+    ----------
+    header
+        Whether a table's first row names its columns.
+    separator
+        What separates a table's cells: a mark, tab or space.
+    decimal
+        The decimal mark: a point or a comma.
+    day_first
+        Whether 01/02/2024 is the first of February, or the second of January.
+    sheet
+        The sheet of a workbook.
+    """
+
+    header: Annotated[bool | None, Parameter(negative="--no-header")] = None
+    separator: str | None = None
+    decimal: str | None = None
+    day_first: Annotated[bool | None, Parameter(negative="--month-first")] = None
+    sheet: str | None = None
+
+
+@Parameter(name="*", group=Group("Reading", sort_key=1), negative="")
+@dataclass(frozen=True, kw_only=True)
+class Reading(TableReading):
     """How to read a network file.
 
     Parameters
@@ -38,13 +65,16 @@ class Reading:
     multi
         Keep every row, repeated edges and self-loops too.
     source
-        The column of sources.
+        The column of sources, by name or by place, counted from 1.
     target
         The column of targets.
     weight
-        The column of weights.
+        The column of weights, or none.
     time
-        The column of times.
+        The column of times, or none.
+    format
+        One of edges, matrix, parquet, gml, graphml, gexf, pajek, mtx, metis and json. By default,
+        as the content shows.
     """
 
     directed: Annotated[bool | None, Parameter(negative="--undirected")] = None
@@ -53,10 +83,11 @@ class Reading:
     target: str | None = None
     weight: str | None = None
     time: str | None = None
+    format: str | None = None
 
-    def load(self, file: str) -> "Graph":
+    def load(self, file: "str | Content") -> "Graph":
         """Read a file or an example, and say on standard error how it was read."""
-        if file.startswith("example:"):
+        if isinstance(file, str) and file.startswith("example:"):
             from netwright.examples import example
 
             return example(file.removeprefix("example:"))
@@ -105,4 +136,4 @@ class Common:
             print(result)
 
 
-READING, COMMON = Reading(), Common()
+TABLE_READING, READING, COMMON = TableReading(), Reading(), Common()

@@ -54,7 +54,16 @@ def names_of(values: Sequence[Any]) -> Array:
 def columns_of(records: Sequence[Mapping[Any, Any]]) -> dict[str, Array]:
     """A column for each key that some record has."""
     keys = dict.fromkeys(chain.from_iterable(records))
+    require_filled(len(keys), len(records), sum(map(len, records)))
     return {str(key): column_of([record.get(key) for record in records]) for key in keys}
+
+
+def require_filled(n_columns: int, n_rows: int, n_values: int) -> None:
+    """Refuse attributes so scattered that their columns would be nearly all gaps."""
+    if n_columns * n_rows > 10**7 + 100 * (n_values + n_rows):
+        raise InputError(
+            f"{n_columns:,} different attributes over {n_rows:,} rows are too many to hold as columns"
+        )
 
 
 def is_missing(column: Array) -> Array:
@@ -124,11 +133,14 @@ def assemble(
 def _as_times(column: Array) -> Array | None:
     if column.dtype.kind == "O":
         try:
-            values = column.tolist()
-            column = column_of([datetime.fromisoformat(v) if type(v) is str else v for v in values])
+            column = column_of([_time_in(v) if type(v) is str else v for v in column.tolist()])
         except (ValueError, OverflowError):
             return None
     return column if column.dtype.kind in "iufM" and np.isfinite(column).all() else None
+
+
+def _time_in(text: str) -> datetime | float:
+    return datetime.fromisoformat(text) if "-" in text[4:5] else float(text)
 
 
 def _as_weights(column: Array) -> Floats:

@@ -1,0 +1,68 @@
+"""What the user has settled about a file, and how errors name the place in it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from netwright.core.checks import require_choice
+from netwright.core.errors import InputError
+
+_SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Choices:
+    """The options of `read`. None leaves the matter to the file."""
+
+    format: str | None = None
+    directed: bool | None = None
+    source: str | int | None = None
+    target: str | int | None = None
+    weight: str | int | None = None
+    time: str | int | None = None
+    header: bool | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    day_first: bool | None = None
+    sheet: str | None = None
+
+    def __post_init__(self) -> None:
+        for name in ("directed", "header", "day_first"):
+            if (value := getattr(self, name)) not in (None, True, False):
+                raise InputError(f"{name} must be True, False or None, got {value!r}")
+        if self.decimal is not None:
+            require_choice("decimal", self.decimal, (".", ","))
+        if self.separator is not None:
+            mark = _SEPARATOR_WORDS.get(self.separator, self.separator)
+            if len(mark) != 1 or not mark.isascii() or mark.isalnum() or mark in '"\r\n':
+                raise InputError(f"separator must be one mark, 'tab' or 'space', got {mark!r}")
+            object.__setattr__(self, "separator", mark)
+
+
+def is_declined(column: str | int | None) -> bool:
+    """Whether the user asked for no column at all."""
+    return column is False or column == "none"
+
+
+def option(name: str, value: object) -> str:
+    """An option, as it is typed on the command line and in Python."""
+    flag = name.replace("_", "-")
+    typed = {True: f"--{flag}", False: f"--no-{flag}"}.get(value, f"--{flag} {value}")  # type: ignore[call-overload]
+    return f"{typed} ({name}={value!r})"
+
+
+def quoted(text: object) -> str:
+    """A file's text for a message: short, and with no control characters."""
+    text = str(text)
+    return repr(text if len(text) <= 60 else f"{text[:57]}...")
+
+
+@contextmanager
+def naming(origin: str) -> Iterator[None]:
+    """Put a file's name before the message of any InputError."""
+    try:
+        yield
+    except InputError as error:
+        if str(error).startswith(f"{origin}: "):
+            raise
+        raise InputError(f"{origin}: {error}") from None

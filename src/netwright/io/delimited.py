@@ -1,0 +1,35 @@
+"""Writing an edge list as text."""
+
+from typing import IO
+
+import numpy as np
+import polars as pl
+
+from netwright.core.export import series_of
+from netwright.core.graph import Graph
+from netwright.core.view import counted
+from netwright.io.losses import Losses
+from netwright.io.tables import write_delimited
+
+
+def write(g: Graph, file: IO[bytes], losses: Losses) -> None:
+    """Write a header and a row for each edge. Gephi's Type column says that they are arcs."""
+    names = losses.text_names(g, forbidden=r"^$|\x00")
+    is_linked = np.zeros(g.n_nodes, bool)
+    is_linked[g.source] = is_linked[g.target] = True
+    if isolated := int(g.n_nodes - is_linked.sum()):
+        losses.add(counted(isolated, "isolated node"))
+    if g.directed and not g.n_edges:
+        losses.add("the direction of a graph with no edges")
+    losses.add_columns(g, edges=g.edges)
+    losses.settle()
+    if g.labels.dtype.kind in "iu":
+        names = pl.Series(g.labels)
+    columns = [names.gather(g.source).alias("source"), names.gather(g.target).alias("target")]
+    frame = pl.DataFrame(columns + [series_of(*column) for column in g.edges.items()]).fill_nan(
+        None
+    )
+    if g.directed:
+        free = next(name for name in ("Type", "type", "TYPE", "TyPe") if name not in frame)
+        frame = frame.with_columns(pl.lit("Directed").alias(free))
+    write_delimited(frame, file, "\t" if losses.format == "TSV" else ",")

@@ -1,0 +1,51 @@
+"""What a format cannot hold, which is refused unless the user agrees to drop it."""
+
+from collections.abc import Collection
+
+import numpy as np
+import polars as pl
+
+from netwright.core.errors import InputError
+from netwright.core.export import series_of
+from netwright.core.graph import Graph
+from netwright.core.view import listed
+from netwright.io.choices import quoted
+
+
+class Losses:
+    """A writer adds what it would lose, and calls `settle` before it writes."""
+
+    def __init__(self, format: str, *, drop: bool) -> None:
+        self.format, self._drop = format, drop
+        self.lost: list[str] = []
+
+    def add(self, what: str) -> None:
+        """Record something that the format cannot hold."""
+        self.lost.append(what)
+
+    def add_columns(
+        self, g: Graph, *, nodes: Collection[str] = (), edges: Collection[str] = ()
+    ) -> None:
+        """Record every column but the names and these."""
+        for kind, columns, held in (("node", g.nodes, {*nodes, "name"}), ("edge", g.edges, edges)):
+            if lost := [quoted(name) for name in columns if name not in held]:
+                self.add(f"the {kind} column{'s' * (len(lost) > 1)} {listed(lost)}")
+
+    def text_names(self, g: Graph, forbidden: str) -> pl.Series:
+        """The names as text; or node numbers, if the names clash or match `forbidden`."""
+        names = series_of("name", g.labels).cast(pl.String).fill_null("None")
+        if g.labels.dtype.kind != "O":
+            return names
+        wrong = names.filter(names.str.contains(forbidden) | names.is_duplicated())
+        if wrong.is_empty():
+            return names
+        self.add(f"node names such as {quoted(wrong[0])}")
+        return pl.Series("name", np.arange(g.n_nodes)).cast(pl.String)
+
+    def settle(self) -> None:
+        """Refuse to go on if something would be lost, unless it may be dropped."""
+        if self.lost and not self._drop:
+            other = "" if self.format == "Parquet" else "write Parquet, which holds everything, or "
+            raise InputError(
+                f"{self.format} cannot hold {listed(self.lost)}; {other}use --drop (drop=True)"
+            )

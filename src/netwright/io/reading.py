@@ -1,0 +1,200 @@
+"""`read`: a file to a graph."""
+
+import importlib
+import re
+from dataclasses import replace
+
+from netwright.core.attributes import assemble
+from netwright.core.checks import require_choice
+from netwright.core.convert import find_column, with_direction
+from netwright.core.errors import InputError
+from netwright.core.files import PathLike
+from netwright.core.graph import Graph
+from netwright.core.view import counted
+from netwright.io.choices import Choices, is_declined, naming
+from netwright.io.opening import Content, open_content
+from netwright.io.simplifying import simplified
+
+_MODULES = {
+    "edges": "edge_list",
+    "matrix": "edge_list",
+    "parquet": "parquet",
+    "gml": "gml",
+    "graphml": "graphml",
+    "gexf": "gexf",
+    "pajek": "pajek",
+    "mtx": "matrix_market",
+    "metis": "metis",
+    "json": "node_link",
+}
+_COMMENTS = rb"(?:\s++|[#%][^\r\n]*+)*+"
+_OPENINGS = {
+    "mtx": rb"(?i)\s*%+\s*MatrixMarket",
+    "graphml": rb"(?s)\s*<.*?(?<=<)graphml\b",
+    "gexf": rb"(?s)\s*<.*?(?<=<)gexf\b",
+    "pajek": rb"(?i)" + _COMMENTS + rb"\*(vertices|network)\s",
+    "gml": _COMMENTS + rb'(?:\w++\s++(?:"[^"]*+"|[\d.]++)\s++){0,9}graph\s*\[',
+    "json": rb'\s*(\[\s*)?\{\s*"[^"]*"\s*:',
+}
+_SUFFIXES = {".graph": "metis", ".metis": "metis", ".mtx": "mtx", ".gml": "gml", ".json": "json"}
+_SUFFIXES |= {".graphml": "graphml", ".gexf": "gexf", ".xml": "graphml"}
+_UNREAD = (".adjlist", ".dl", ".dot", ".gdf", ".gv", ".lgl", ".sif", ".g6", ".s6", ".tgf", ".col")
+
+
+def read(
+    path: PathLike | Content,
+    *,
+    directed: bool | None = None,
+    multi: bool = False,
+    source: str | int | None = None,
+    target: str | int | None = None,
+    weight: str | int | None = None,
+    time: str | int | None = None,
+    format: str | None = None,
+    header: bool | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    day_first: bool | None = None,
+    sheet: str | None = None,
+) -> Graph:
+    """Read a network from a file, whose content tells its format, compression and encoding.
+
+    Node names are text, kept as typed. Repeated pairs are merged and self-loops dropped; a merged
+    edge has its earliest time and the sum of its weights. `provenance.notes` says what was taken,
+    merged and dropped. A file that could be read in two ways raises an InputError that names the
+    option which settles it.
+
+    Parameters
+    ----------
+    path
+        The file, or "-" for standard input.
+    directed
+        Whether each row is an arc. By default, as the file declares, and else undirected.
+    multi
+        Keep every row, repeated edges and self-loops too.
+    source, target, weight, time
+        The column that holds each, by name or by place, counted from 1. "none" asks for no weight
+        or no time.
+    format
+        "edges", "matrix", "parquet", "gml", "graphml", "gexf", "pajek", "mtx", "metis" or "json".
+    header
+        Whether a table's first row names its columns.
+    separator
+        What separates a table's cells; "space" is any run of spaces and tabs.
+    decimal
+        The decimal mark, "." or ",".
+    day_first
+        Whether 01/02/2024 is the first of February.
+    sheet
+        The sheet of a workbook.
+
+    Examples
+    --------
+    >>> path = getfixture("tmp_path") / "trips.csv"
+    >>> _ = path.write_text("From;To;Trips\\nDepot;Mill;1,5\\nMill;Depot;2\\n")
+    >>> read(path).weight
+    array([3.5])
+    """
+    choices = Choices(
+        format=format,
+        source=source,
+        target=target,
+        weight=weight,
+        time=time,
+        directed=directed,
+        header=header,
+        separator=separator,
+        decimal=decimal,
+        day_first=day_first,
+        sheet=sheet,
+    )
+    if format is not None:
+        require_choice("format", format, _MODULES)
+    graph = _every_row(open_content(path), choices)
+    with naming(graph.provenance.origin):
+        return _with_summary(graph if multi else simplified(graph))
+
+
+def _every_row(content: Content, choices: Choices) -> Graph:
+    with naming(origin := content.origin):
+        module = _MODULES[format_of(content, choices.format)]
+        found = importlib.import_module(f"netwright.io.{module}").read(content, choices)
+        graph: Graph = found if isinstance(found, Graph) else found.graph(choices.directed)
+        if isinstance(found, Graph) or not found.has_roles:
+            graph = _with_roles(graph, choices)
+    graph = graph.with_provenance(replace(graph.provenance, origin=origin))
+    return graph if choices.directed is None else with_direction(graph, choices.directed)
+
+
+def format_of(content: Content, given: str | None = None) -> str:
+    """The format, by how the content starts or else by the suffix. Any table is "edges"."""
+    if content.binary is not None:
+        return "parquet" if content.binary == "parquet" else "edges"
+    if not content.data or content.data.isspace():
+        return "edges"  # which says that it is empty
+    if given is not None:
+        return given
+    head = content.data[:65536]
+    for format, opening in _OPENINGS.items():
+        if re.match(opening, head):
+            return format
+    if content.suffix in _UNREAD or re.match(rb"\s*(strict\s+)?(di)?graph\b[^\n]*\{", head):
+        raise InputError("that format is not read; save it as GraphML, GML, Pajek or an edge list")
+    if re.match(rb"(?is)\s*<(!doctype html|html)", head):
+        return "edges"  # which says that it is a web page
+    return (
+        "graphml" if head.lstrip().startswith(b"<?xml") else _SUFFIXES.get(content.suffix, "edges")
+    )
+
+
+def _with_roles(graph: Graph, choices: Choices) -> Graph:
+    """Give the parts of weight and time to the edge attributes that the user names."""
+    if choices.source or choices.target:
+        raise InputError(
+            f"source and target name columns of a table, and this is {graph.provenance.format}"
+        )
+    edges = dict(graph.edges)
+    for role, key in (("weight", choices.weight), ("time", choices.time)):
+        if key is None:
+            name = role if role in edges else find_column(edges, role)  # Gephi's Weight
+        elif is_declined(key):
+            name = None
+        elif (
+            name := str(key) if key in edges else find_column(edges, str(key).casefold())
+        ) is None:
+            raise InputError(f"the edges have no attribute {key!r}; they have {list(edges)}")
+        if name != role and role in edges:
+            edges[f"{role}_"] = edges.pop(role)
+        if name not in (None, role):
+            edges[role] = edges.pop(name)  # type: ignore[arg-type]
+    if all(edges.get(name) is column for name, column in graph.edges.items()):
+        return graph
+    chosen = assemble(
+        graph.source,
+        graph.target,
+        graph.n_nodes,
+        directed=graph.directed,
+        names=graph.names,
+        nodes=graph.nodes,
+        edges=edges,
+        provenance=graph.provenance,
+    )
+    if choices.time and not is_declined(choices.time) and chosen.time is None:
+        raise InputError(f"not every value of {choices.time!r} is a number or an ISO date")
+    return chosen
+
+
+def _with_summary(graph: Graph) -> Graph:
+    about = graph.provenance
+    direction = "directed" if graph.directed else "undirected"
+    reason = {
+        "declared": "as the file declares",
+        "given": "as you asked",
+        "assumed": "as the file does not declare a direction",
+    }[about.direction]
+    sizes = f"{counted(graph.n_nodes, 'node')} and {counted(graph.n_edges, 'edge')}"
+    summary = f"Read {sizes} ({about.format}): {direction}, {reason}."
+    result = graph.with_provenance(replace(about, notes=(summary, *about.notes)))
+    if vars(graph).get("is_simple"):
+        vars(result)["is_simple"] = True
+    return result

@@ -1,0 +1,118 @@
+"""What a reader found, on its way to being a Graph."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import repeat
+from typing import Any
+
+import numpy as np
+
+from netwright.core.attributes import assemble
+from netwright.core.checks import require_room
+from netwright.core.errors import InputError
+from netwright.core.graph import Graph
+from netwright.core.provenance import Provenance
+from netwright.core.types import Array, Mask
+from netwright.core.view import counted
+from netwright.io.choices import quoted
+
+
+@dataclass
+class Rows:
+    """Every row of a file, with nothing merged.
+
+    Attributes
+    ----------
+    names
+        A distinct name for each node.
+    directed
+        As the file declares; None where it does not.
+    mutual
+        In a directed file, the rows that are edges, and so stand for an arc each way. In an
+        undirected one, the rows that the file itself holds both ways, as a symmetric matrix does.
+    has_roles
+        Whether the reader has already followed the user's choice of columns.
+    """
+
+    format: str
+    source: Array
+    target: Array
+    names: Array
+    directed: bool | None
+    mutual: Mask | None = None
+    nodes: dict[str, Array] = field(default_factory=dict)
+    edges: dict[str, Array] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    has_roles: bool = False
+
+    def graph(self, directed: bool | None) -> Graph:
+        """The rows as a Graph, in the user's direction if one is given."""
+        source, target, edges, notes = self.source, self.target, self.edges, self.notes
+        require_room(len(self.names), len(source), bytes_per_edge=0)
+        directed = self.directed if directed is None else directed
+        if directed and self.mutual is not None and self.mutual.any():
+            extra = np.flatnonzero(self.mutual & (source != target))
+            source, target = np.r_[source, target[extra]], np.r_[target, source[extra]]
+            edges = {name: np.r_[column, column[extra]] for name, column in edges.items()}
+            notes = [*notes, f"Took {counted(len(extra), 'undirected edge')} as an arc each way."]
+        direction = "assumed" if self.directed is None else "declared"
+        return assemble(
+            source,
+            target,
+            len(self.names),
+            directed=bool(directed),
+            names=self.names,
+            nodes=self.nodes,
+            edges=edges,
+            provenance=Provenance("", self.format, direction, tuple(notes)),  # type: ignore[arg-type]
+        )
+
+
+def labels_or_ids(
+    ids: Array, nodes: dict[str, Array], notes: list[str], key: str = "label"
+) -> Array:
+    """The nodes' names: their labels, taken out of `nodes`, if those tell them apart."""
+    if key not in nodes:
+        return ids
+    labels = nodes[key].tolist()
+    names = [id if label is None else str(label) for id, label in zip(ids, labels, strict=True)]
+    if len(set(names)) < len(names):
+        notes.append(f"Nodes are named by their ids, because some share a {key}.")
+        return ids
+    del nodes[key]
+    return np.fromiter(names, object, len(names))
+
+
+def rows_by_id(
+    format: str,
+    ids: list[Any],
+    ends: list[Any],
+    directed: bool | None,
+    place_of: Callable[[str, int], str],
+    *,
+    declare: bool = False,
+) -> Rows:
+    """Rows from each node's id, and the ids of each edge's source and target in turn.
+
+    `place_of("node", 3)` says where the fourth node stands. With `declare`, an id that only an edge
+    mentions is a new node.
+    """
+    number: dict[Any, int] = dict(zip(ids, range(len(ids)), strict=True))
+    if None in number:
+        raise InputError(f"{place_of('node', ids.index(None))}: a node has no id")
+    if len(number) < len(ids):
+        repeated = next(id for row, id in enumerate(ids) if number[id] != row)
+        place = place_of("node", number[repeated])
+        raise InputError(f"{place}: a second node has the id {quoted(repeated)}")
+    numbers = np.fromiter(map(number.get, ends, repeat(-1)), np.int32, len(ends))
+    for place_in_ends in np.flatnonzero(numbers < 0).tolist():
+        id, (row, side) = ends[place_in_ends], divmod(place_in_ends, 2)
+        if id is None or not declare:
+            end = ("source", "target")[side]
+            fault = f"has no {end}" if id is None else f"names {quoted(id)}, which is no node's id"
+            raise InputError(f"{place_of('edge', row)}: an edge {fault}")
+        numbers[place_in_ends] = number.setdefault(id, len(number))
+    names = [str(id) for id in number]
+    if len(set(names)) < len(names):
+        raise InputError("two nodes have ids that differ only in their type, such as 1 and '1'")
+    return Rows(format, numbers[0::2], numbers[1::2], np.fromiter(names, object), directed)

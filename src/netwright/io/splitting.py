@@ -1,0 +1,221 @@
+"""The kernels that split text into cells, and number its distinct words."""
+
+import numpy as np
+
+from netwright.core.intrinsics import prefetch
+from netwright.core.kernel import inline, kernel
+from netwright.core.types import Array
+
+EMPTY = -1
+"""The code of an empty cell: word 0 is the empty word."""
+
+_PENDING = -2
+_TAB, _LF, _CR, _SPACE, _QUOTE, _HASH, _PERCENT, _ZERO, _BRACE = b'\t\n\r "#%0{'
+_MAX_DIGITS = 18
+
+
+@inline
+def _byte(data: Array, at: int) -> int:
+    """The byte at a place; the text ends as a line does."""
+    return np.int64(data[np.uint64(at)]) if at < len(data) else _LF  # type: ignore[return-value]
+
+
+@inline
+def _is_blank(byte: int, separator: int) -> bool:
+    return byte == _SPACE or byte == 0 or (byte == _TAB and separator != _TAB)
+
+
+@inline
+def _ends_line(byte: int) -> bool:
+    return byte == _LF or byte == _CR  # noqa: SIM109
+
+
+@inline
+def _ends_cell(byte: int, separator: int) -> bool:
+    return byte == separator or _ends_line(byte) or (byte == _TAB and separator == _SPACE)
+
+
+@inline
+def _digits(data: Array, start: int) -> tuple[int, int]:
+    """The number that starts here and where it stops; EMPTY if printing it would not give it."""
+    at, value = start, 0
+    while _byte(data, at) >= _ZERO and _byte(data, at) <= _ZERO + 9:
+        value = 10 * value + _byte(data, at) - _ZERO
+        at += 1
+    if at == start or at - start > _MAX_DIGITS or (at - start > 1 and data[start] == _ZERO):
+        value = EMPTY
+    return value, at
+
+
+@inline
+def _copy_quoted(data: Array, at: int, text: Array, size: int) -> tuple[int, int, int]:
+    """Copy what is in quotes. Gives the place after them, the text's size and the line breaks."""
+    breaks = 0
+    at += 1
+    while at < len(data):
+        byte = data[at]
+        at += 1
+        if byte == _QUOTE:
+            if _byte(data, at) != _QUOTE:
+                return at, size, breaks
+            at += 1
+        breaks += byte == _LF or (byte == _CR and _byte(data, at) != _LF)
+        text[size] = byte
+        size += byte != 0
+    return at + 1, size, breaks
+
+
+@inline
+def _copy_bare(data: Array, at: int, separator: int, text: Array, size: int) -> tuple[int, int]:
+    """Copy a cell that has no quotes, less the spaces at its end."""
+    if separator == _SPACE and _byte(data, at) == _BRACE:  # NetworkX's attributes end the line
+        separator = _LF
+    kept = size
+    while not _ends_cell(_byte(data, at), separator):
+        byte = data[at]
+        at += 1
+        if byte == 0xC2 and _byte(data, at) == 0xA0:  # a no-break space
+            text[size], text[size + 1] = 0xC2, 0xA0
+            at, size = at + 1, size + 2
+        elif byte:
+            text[size] = byte
+            size += 1
+            if byte != _SPACE and byte != _TAB:
+                kept = size
+    return at, kept
+
+
+@kernel
+def split_block(
+    data: Array,
+    is_last: bool,
+    separator: int,
+    keep_blank: bool,
+    line: int,
+    codes: Array,
+    widths: Array,
+    lines: Array,
+    text: Array,
+) -> tuple[int, int, int, int, int, int, bool]:
+    """Split the whole rows of a block.
+
+    A whole number is its own code. Other cells go to `text`, each ended by a zero, and wait for
+    `number_words`. Gives the bytes used, the next line, the counts of cells, rows, bytes of text
+    and comments, and whether a quote was left open.
+    """
+    at = n_cells = n_rows = size = comments = (
+        len(data) * 0
+    )  # a literal would compile each step twice
+    while at < len(data):
+        before = (at, line, n_cells, n_rows, size, comments)
+        first = filled = n_cells
+        breaks = 0
+        is_comment = data[at] == _HASH or data[at] == _PERCENT
+        while not is_comment:
+            while _is_blank(_byte(data, at), separator):
+                at += 1
+            byte = _byte(data, at)
+            if _ends_line(byte):
+                break
+            code, stop = _digits(data, at)
+            if code == EMPTY or not _ends_cell(_byte(data, stop), separator):
+                if n_cells == first and byte == _HASH and _byte(data, at + 1) == _SPACE:
+                    is_comment = True
+                    break
+                end = size
+                if byte == _QUOTE:
+                    stop, end, crossed = _copy_quoted(data, at, text, size)
+                    while separator != _SPACE and _is_blank(_byte(data, stop), separator):
+                        stop += 1
+                    if stop >= len(data) and not is_last:
+                        return (*before, False)
+                    is_closed = _ends_cell(_byte(data, stop), separator)
+                    if stop > len(data) or (crossed and (separator == _SPACE or not is_closed)):
+                        return (*before, True)
+                    breaks += crossed
+                if byte != _QUOTE or not _ends_cell(_byte(data, stop), separator):
+                    while _byte(data, at) == 0xC2 and _byte(data, at + 1) == 0xA0:
+                        at += 2
+                    stop, end = _copy_bare(data, at, separator, text, size)
+                text[end] = 0
+                code, digits_end = _digits(text, size)
+                if end > size and (code == EMPTY or digits_end < end):
+                    code, size = _PENDING, end + 1
+            codes[np.uint64(n_cells)] = code
+            n_cells += 1
+            if code != EMPTY:
+                filled = n_cells
+            byte = _byte(data, stop)
+            at = stop + (not _ends_line(byte))
+        while not _ends_line(_byte(data, at)):
+            at += 1
+        if at + 1 >= len(data) and not is_last:
+            return (*before, False)
+        at += 1 + (_byte(data, at) == _CR and _byte(data, at + 1) == _LF)
+        n_cells = filled
+        comments += is_comment
+        if n_cells > first or (keep_blank and not is_comment):
+            widths[np.uint64(n_rows)], lines[np.uint64(n_rows)] = n_cells - first, line
+            n_rows += 1
+        line += 1 + breaks
+    return at, line, n_cells, n_rows, size, comments, False
+
+
+@kernel
+def number_words(
+    codes: Array, text: Array, slots: Array, heap: Array, starts: Array, count: int, hashes: Array
+) -> int:
+    """Give each waiting cell its word's code, adding new words to the heap. Gives their count.
+
+    `slots` is a hash table whose entries hold a word's hash above its number.
+    """
+    n_words, mix = 0, np.uint64(0)
+    for byte in text:
+        mix = (mix ^ np.uint64(byte)) * np.uint64(0x9E3779B97F4A7C15)
+        mix ^= mix >> np.uint64(32)
+        if byte == 0:
+            hashes[n_words] = mix >> np.uint64(33)
+            n_words, mix = n_words + 1, np.uint64(0)
+    mask, at, word = len(slots) - 1, 0, 0
+    for cell in range(len(codes)):
+        if codes[cell] != _PENDING:
+            continue
+        if word + 24 < n_words:
+            prefetch(slots, hashes[word + 24] & mask)
+            prefetch(starts, slots[hashes[word + 16] & mask] & 0xFFFFFFFF)
+            prefetch(heap, starts[slots[hashes[word + 8] & mask] & 0xFFFFFFFF])
+        slot = hashes[word] & mask
+        while True:
+            number = slots[slot] & 0xFFFFFFFF
+            if number == 0:
+                number, length = count, 0
+                while length == 0 or text[at + length - 1]:
+                    heap[starts[count] + length] = text[at + length]
+                    length += 1
+                starts[count + 1] = starts[count] + length
+                slots[slot] = hashes[word] << 32 | count
+                count += 1
+                break
+            if slots[slot] >> 32 == hashes[word]:
+                start, length = starts[number], 0
+                while text[at + length] and text[at + length] == heap[start + length]:
+                    length += 1
+                if text[at + length] == heap[start + length]:
+                    length += 1
+                    break
+            slot = (slot + 1) & mask
+        codes[cell] = ~number
+        at, word = at + length, word + 1
+    return count
+
+
+@kernel
+def rehash(old: Array, slots: Array) -> None:
+    """Move a hash table's entries into a larger one."""
+    mask = len(slots) - 1
+    for entry in old:
+        if entry:
+            slot = (entry >> 32) & mask
+            while slots[slot]:
+                slot = (slot + 1) & mask
+            slots[slot] = entry
