@@ -85,16 +85,25 @@ def test_the_page_in_a_browser(tmp_path):
         """<iframe src="page.html" style="width:400px" onload="
         const page = this.contentDocument, root = page.documentElement;
         document.body.textContent = 'FOUND' + JSON.stringify({
-            title: page.title, scripts: page.scripts.length, overflow: root.scrollWidth - root.clientWidth,
+            title: page.title, scripts: page.scripts.length,
+            overflow: root.scrollWidth - root.clientWidth,
             widths: [...page.images].map(image => image.naturalWidth),
             findings: page.querySelectorAll('#findings li').length,
             names: page.body.innerText.includes('$x^$'),
-            fetched: this.contentWindow.performance.getEntriesByType('resource').length})"></iframe>"""
+            fetched: this.contentWindow.performance.getEntriesByType('resource').length
+        })"></iframe>"""
     )
-    flags = (
-        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
-        "--disable-component-update --disable-sync --allow-file-access-from-files --dump-dom"
-    ).split() + ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
+    flags = [
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--allow-file-access-from-files",
+        "--dump-dom",
+    ] + ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     profile, probe = f"--user-data-dir={tmp_path / 'profile'}", (tmp_path / "probe.html").as_uri()
     done = subprocess.run([chromium, *flags, profile, probe], capture_output=True, timeout=120)
     seen = json.loads(re.search(r"FOUND(\{.*\})", done.stdout.decode())[1])

@@ -64,8 +64,8 @@ class Page(Result):
 
     @property
     def findings(self) -> list[str]:
-        """The sentences that open the page."""
-        return [finding for section in self.sections for finding in section.findings]
+        """What opens the page: an item for each section that found something."""
+        return [" ".join(section.findings) for section in self.sections if section.findings]
 
     def view(self) -> View:
         return View(self.title, notes=[f"• {finding}" for finding in self.findings])

@@ -49,7 +49,8 @@ def draw(
     ax.set_aspect("equal", adjustable="datalim")
     rasterized = g.n_nodes + g.n_edges > _MOST_VECTOR_MARKS
     lines = np.stack([positions[g.source], positions[g.target]], axis=1)
-    faint = float(np.clip(12 / np.sqrt(g.n_edges + 1), 0.2, 0.6))
+    ink = np.abs(lines[:, 0] - lines[:, 1]).sum() / (np.ptp(lines) if lines.any() else 1)
+    faint = float(np.clip(5 / np.sqrt(ink + 1), 0.2, 0.7))  # the more line there is, the fainter
     ax.add_collection(
         LineCollection(list(lines), color=style.GREY, lw=0.3 + faint, alpha=faint, zorder=1)
     ).set_rasterized(rasterized)

@@ -23,7 +23,6 @@ FEATURES = {
     "mean_path_length": "path length",
 }
 _CLOSE_SHARE, _CLOSE_CORRELATION = 0.1, 0.05
-_USUAL_REWIRING = 0.1
 
 
 @dataclass(frozen=True)
@@ -45,8 +44,8 @@ class Classics(Result):
         ]
         models = listed([comparison.null for comparison in self.comparisons.values()])
         notes = [
-            f"The models are {models}, set beside the undirected simple graph; the small world's "
-            "rewiring is fitted to the clustering where it can be.",
+            f"The models are {models}, beside the undirected simple graph. Each has the nearest "
+            "mean degree that it allows, and the small world's p is fitted to the clustering.",
             f"Values are the mean ± standard deviation of {first.samples} samples. A feature is "
             f"right within two standard deviations, or within {_CLOSE_SHARE:.0%} "
             f"({_CLOSE_CORRELATION} for assortativity).",
@@ -81,10 +80,8 @@ def beside_classics(g: Graph, *, rng: Seed = None) -> Classics:
 
 
 def _small_world(g: Graph) -> tuple[WattsStrogatz, bool]:
-    """The nearest even degree, and the p at which C_ring (1 - p)³ is the clustering, if any."""
-    k = 2 * int(np.clip(round(mean_degree(g) / 2), 1, (g.n_nodes - 1) // 2))
-    if k == 2:  # a plain ring has no triangles to keep
-        return WattsStrogatz(g.n_nodes, k, _USUAL_REWIRING), False
+    """The nearest even k that has triangles, and the p at which C_ring (1 - p)³ is C."""
+    k = 2 * int(np.clip(round(mean_degree(g) / 2), 2, (g.n_nodes - 1) // 2))
     kept = mean_clustering(g) / (3 * (k - 2) / (4 * (k - 1)))
     return WattsStrogatz(g.n_nodes, k, round(max(1 - kept ** (1 / 3), 0.01), 3)), kept < 1
 

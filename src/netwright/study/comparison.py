@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -41,6 +41,7 @@ _DEFAULTS = (
     "giant_share",
     "mean_path_length",
 )
+_SAMPLE_STEPS, _OBSERVED_STEPS = 2e7, 1e9  # of a search for path lengths
 _ROUNDING = 1e-12
 
 
@@ -216,7 +217,7 @@ def compare(
     theory = model.theory()
     mode: Mode = theory.degree_mode  # type: ignore[assignment]
     rng = np.random.default_rng(rng)
-    observed = [one(g, rng) for one in measures]
+    observed = [_sharpened(one, g)(g, rng) for one in measures]
 
     seeds = rng.integers(2**63, size=samples)
     batches = np.array_split(seeds, int(np.clip(samples * (size + 2000) / 1e5, 1, samples)))
@@ -241,12 +242,23 @@ def compare(
 
 
 def _default_measures(g: Graph) -> tuple[list[Measure], tuple[str, ...]]:
-    sources = affordable_sources(g, 2e7)
+    sources = affordable_sources(g, _SAMPLE_STEPS)
     paths = partial(measure.path_lengths, sources=sources)
     names = _DEFAULTS + ("reciprocity",) * g.directed
     measures = resolve({name: name for name in names} | {"mean_path_length": paths})
-    note = f"Path lengths are estimated from {sources} random sources in each network."
+    note = f"Simulated path lengths are estimated from {sources} random sources in each sample."
+    if observed := affordable_sources(g, _OBSERVED_STEPS):
+        note += f" The observed one is from {observed:,}."
     return measures, (note,) if sources else ()
+
+
+def _sharpened(one: Measure, g: Graph) -> Measure:
+    """The network is measured only once, so its sampled path length can afford more sources."""
+    asked = getattr(one.function, "keywords", {}).get("sources")
+    if one.theory_field != "path_length" or asked is None:
+        return one
+    sources = max(asked, affordable_sources(g, _OBSERVED_STEPS) or g.n_nodes)
+    return replace(one, function=partial(measure.path_lengths, sources=sources))
 
 
 def _simulate(

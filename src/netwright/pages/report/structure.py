@@ -12,27 +12,20 @@ from netwright.pages.report.subject import MAX_DRAWN_EDGES, MAX_DRAWN_NODES, Sub
 from netwright.plot import style
 from netwright.plot.network import COLOURED_GROUPS, canvas, draw
 
-_DIRECTION_SOURCES = {
-    "declared": "as its source declares",
-    "given": "as was asked for",
-    "assumed": "assumed, since the file does not say",
-}
 _WEAK_CORRELATION = 0.1
 
 
 def reading(subject: Subject) -> Section:
     """What was taken from the file, and what was merged or dropped."""
     g, provenance = subject.graph, subject.graph.provenance
-    direction = "directed" if g.directed else "undirected"
     facts = {
-        "format": provenance.format,
-        "direction": f"{direction}, {_DIRECTION_SOURCES[provenance.direction]}",
+        "from": provenance.format or provenance.origin,
+        "direction": f"{'directed' if g.directed else 'undirected'} ({provenance.direction})",
         "edge columns": ", ".join(g.edges) or "none",
         "node columns": ", ".join(g.nodes) or "none",
     }
-    table = Table((), [fact for fact in facts.items() if fact[1]])
     notes = [" ".join(provenance.notes)] * bool(provenance.notes)
-    return Section("How it was read", [table, *notes])
+    return Section("How it was read", [*notes, Table((), list(facts.items()))])
 
 
 def overview(subject: Subject) -> Section:
@@ -133,8 +126,8 @@ def neighbourhoods(subject: Subject) -> Section:
     density = 2 * g.n_edges / (g.n_nodes * (g.n_nodes - 1))
     if summary.clustering:
         closure = (
-            f"Mean clustering is {summary.clustering:.3g}, where a random graph of this density "
-            f"links {density:.2g} of a node's pairs of neighbours."
+            f"Mean clustering, the share of a node's pairs of neighbours that are linked, is "
+            f"{summary.clustering:.3g}, against {density:.2g} for all pairs of nodes."
         )
     else:
         closure = "It has no triangle, so its clustering is 0."
