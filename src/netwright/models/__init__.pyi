@@ -1,4 +1,5 @@
 from . import growth as growth
+from .actions import Actions as Actions
 from .classical import Austin as Austin
 from .classical import ErdosRenyi as ErdosRenyi
 from .classical import Gilbert as Gilbert
@@ -21,6 +22,10 @@ from .regular import Complete as Complete
 from .regular import Lattice as Lattice
 from .regular import Ring as Ring
 from .regular import Star as Star
+from .saving import from_json as from_json
+from .saving import load as load
+from .saving import save as save
+from .saving import to_json as to_json
 from .small_worlds import NewmanWatts as NewmanWatts
 from .small_worlds import WattsStrogatz as WattsStrogatz
 from .snapback import Snapback as Snapback

@@ -4,6 +4,7 @@ The cells stand for the pairs that a model may join: row i of length i gives eve
 """
 
 import math
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -24,10 +25,11 @@ def random_cells(lengths: Nodes, p: float | Floats, rng: Generator) -> tuple[Nod
     """
     if isinstance(p, np.ndarray):
         with np.errstate(divide="ignore"):
-            hazards = np.minimum(-np.log1p(-p), _CERTAIN)
+            skip = partial(_skip_by_row, np.minimum(-np.log1p(-p), _CERTAIN))
+        expected = float(lengths @ p)
     else:
-        hazards = np.array([-math.log1p(-p) if p < 1 else _CERTAIN])
-    expected = float(lengths @ p if isinstance(p, np.ndarray) else p * _cell_count(lengths))
+        skip = partial(_skip_evenly, -1 / math.log1p(-max(float(p), 1e-300)) if p < 1 else 0.0)
+        expected = float(p) * _cell_count(lengths)
     require_room(len(lengths), expected)
     room = int(expected + 4 * math.sqrt(expected)) + 1
     rows, columns = np.empty(room, np.int32), np.empty(room, np.int32)
@@ -37,7 +39,7 @@ def random_cells(lengths: Nodes, p: float | Floats, rng: Generator) -> tuple[Nod
             if found == len(rows):
                 rows, columns = np.resize(rows, 2 * found), np.resize(columns, 2 * found)
             waits = rng.standard_exponential(min(BLOCK, len(rows) - found))
-            more = _skip(lengths, hazards, waits, rows, columns, found)
+            more = skip(lengths, waits, rows, columns, found)
             found += more
             if more < len(waits):
                 return rows[:found], columns[:found]
@@ -54,29 +56,41 @@ def chosen_cells(lengths: Nodes, count: int, rng: Generator) -> tuple[Nodes, Nod
             return rows[:count], columns[:count]
 
 
-@kernel
 def _cell_count(lengths: Nodes) -> int:
-    count = 0
-    for length in lengths:
-        count += length
-    return count
+    return int(np.add.reduce(lengths, dtype=np.int64))
 
 
 @kernel
-def _skip(
-    lengths: Nodes, hazards: Floats, waits: Floats, rows: Nodes, columns: Nodes, found: int
+def _skip_evenly(
+    pace: float, lengths: Nodes, waits: Floats, rows: Nodes, columns: Nodes, found: int
 ) -> int:
-    """Spend each wait on passing cells, and keep the one where it runs out. Gives their number."""
+    """Pass `pace` cells for each unit of a wait, and keep the next. Gives the number kept."""
+    row, column = (rows[found - 1], columns[found - 1]) if found else (0, -1)
+    for draw in range(len(waits)):
+        column += 1 + int(min(waits[draw] * pace, 2.0**62))
+        while row < len(lengths) and column >= lengths[np.uint32(row)]:
+            column -= lengths[np.uint32(row)]
+            row += 1
+        if row == len(lengths):
+            return draw
+        rows[np.uint32(found + draw)], columns[np.uint32(found + draw)] = row, column
+    return len(waits)
+
+
+@kernel
+def _skip_by_row(
+    hazards: Floats, lengths: Nodes, waits: Floats, rows: Nodes, columns: Nodes, found: int
+) -> int:
+    """As `_skip_evenly`, where passing a cell costs its row's hazard."""
     row, column = (rows[found - 1], columns[found - 1] + 1) if found else (0, 0)
-    last = len(hazards) - 1
     for draw in range(len(waits)):
         wait = waits[draw]
-        while row < len(lengths) and wait >= (lengths[row] - column) * hazards[min(row, last)]:
-            wait -= (lengths[row] - column) * hazards[min(row, last)]
+        while row < len(lengths) and wait >= (lengths[row] - column) * hazards[row]:
+            wait -= (lengths[row] - column) * hazards[row]
             row, column = row + 1, 0
         if row == len(lengths):
             return draw
-        column = min(column + int(wait / hazards[min(row, last)]), lengths[row] - 1)
+        column = min(column + int(wait / hazards[row]), lengths[row] - 1)
         rows[found + draw], columns[found + draw] = row, column
         column += 1
     return len(waits)

@@ -75,25 +75,39 @@ def _from_ratios(
 
 
 class BinomialMixture:
-    """The law of nodes whose degrees are binomial, each with its own mean."""
+    """The law of nodes whose degrees count successes in `trials`, each node with its own mean.
 
-    def __init__(self, trials: int, means: Floats, shares: Floats) -> None:
+    Where a node's chances differ from trial to trial, `squares` holds the sum of their squares,
+    and the binomial with the same mean and variance stands in.
+    """
+
+    def __init__(
+        self, trials: int, means: Floats, shares: Floats, squares: Floats | None = None
+    ) -> None:
         p = np.clip(means / max(trials, 1), 0, 1)
         # Means within a fiftieth of a standard deviation are pooled.
         steps = np.floor(100 * math.sqrt(trials) * np.arcsin(np.sqrt(p)))
         pool = np.unique(steps, return_inverse=True)[1]
         mass = np.bincount(pool, shares)
-        self._p = np.minimum(np.bincount(pool, shares * p) / mass, 1)
-        self._trials, self._shares = trials, mass / mass.sum()
+        mean = np.bincount(pool, shares * p) / mass * trials
+        self._trials = np.full(len(mean), float(trials))
+        if squares is not None:
+            square = np.maximum(np.bincount(pool, shares * squares) / mass, 1e-200)
+            alike = np.maximum(
+                np.rint(np.bincount(pool, shares * means**2) / mass / square), np.ceil(mean - 1e-9)
+            )
+            self._trials = np.minimum(alike, trials)
+        self._p = np.minimum(mean / np.maximum(self._trials, 1), 1)
+        self._shares = mass / mass.sum()
 
     def __call__(self, k: Integers) -> Floats:
         from scipy.special import betaln, xlog1py, xlogy
 
-        shares = np.zeros(len(k))
-        possible = np.flatnonzero(k <= self._trials)
-        for part in np.array_split(possible, 1 + len(possible) * len(self._p) // 2**20):
-            hits, misses = k[part, None], self._trials - k[part, None]
-            ways = -math.log1p(self._trials) - betaln(hits + 1, misses + 1)
+        shares = []
+        for part in np.array_split(k[:, None], 1 + len(k) * len(self._p) // 2**20):
+            hits = np.minimum(part, self._trials)
+            misses = self._trials - hits
+            ways = -np.log1p(self._trials) - betaln(hits + 1, misses + 1)
             logs = ways + xlogy(hits, self._p) + xlog1py(misses, -self._p)
-            shares[part] = np.exp(logs) @ self._shares
-        return shares
+            shares.append(np.exp(logs) * (hits == part) @ self._shares)
+        return np.concatenate(shares)

@@ -20,7 +20,8 @@ def erdos_gallai_slack(descending: Array) -> Array:
     r = np.arange(1, n + 1)
     largest = np.append(0, np.cumsum(descending))
     capped = np.maximum(r, n - np.searchsorted(descending[::-1], r))  # up to here, min is r
-    return r * (capped - 1) + (largest[-1] - largest[capped]) - largest[1:]
+    slack: Array = r * (capped - 1) + (largest[-1] - largest[capped]) - largest[1:]
+    return slack
 
 
 def require_even_sum(degrees: Array) -> None:

@@ -4,6 +4,7 @@ import math
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -13,6 +14,7 @@ from netwright.core.checks import (
     MAX_NODES,
     require_choice,
     require_count,
+    require_memory,
     require_number,
     require_room,
 )
@@ -37,6 +39,7 @@ from netwright.models.laws import (
 from netwright.models.population import Population
 from netwright.models.product_pairs import product_degrees, product_pairs
 
+_MOST_FOR_ALL_PAIRS = 500_000
 _CAPPED = (
     "The largest degree's square exceeds the sum of the degrees, so some chances are capped at 1 "
     "and hubs fall short. nw.ensembles.canonical keeps every expected degree."
@@ -72,7 +75,7 @@ class ChungLu(StaticModel):
 
     def _factors(self) -> Floats:
         degrees = np.asarray(self.degrees)
-        return degrees / (math.sqrt(degrees.sum()) or 1)
+        return np.divide(degrees, math.sqrt(degrees.sum()) or 1, dtype=np.float64)
 
     def sample(self, *, rng: Seed = None) -> Graph:
         factors = self._factors()
@@ -94,7 +97,7 @@ class ChungLu(StaticModel):
             transitivity=None if capped or wedges < 1e-9 else max(triangles, 0) / wedges,
             approximate=("transitivity", "degree_pmf"),
             notes=(_CAPPED,) if capped else (),
-            **Population.of(factors, n).prediction(product_degrees(factors)),
+            **Population.of(factors, n).prediction(lambda power: product_degrees(factors**power)),
         )
 
 
@@ -132,7 +135,9 @@ class Caldarelli(StaticModel):
 
     def __post_init__(self) -> None:
         require_count("n", self.n, minimum=1, maximum=MAX_NODES)
-        if not callable(self.link):
+        if callable(self.link):
+            require_count("n, where link is a function,", self.n, maximum=_MOST_FOR_ALL_PAIRS)
+        else:
             require_choice("link", self.link, ("product", "threshold"))
         if (self.link == "threshold") != (self.threshold is not None):
             raise InputError("the link 'threshold' needs a threshold, and no other link takes one")
@@ -150,7 +155,7 @@ class Caldarelli(StaticModel):
         return fitness / ((top if top < math.inf else fitness.max()) or 1)
 
     def sample(self, *, rng: Seed = None) -> Graph:
-        require_room(3 * self.n, 0)
+        require_memory(f"the fitness of {self.n:,} nodes", 48 * self.n)
         rng = np.random.default_rng(rng)
         fitness = draw_fitness(self.fitness, self.n, rng)
         if callable(self.link):
@@ -164,35 +169,38 @@ class Caldarelli(StaticModel):
             source, target = (order[ends] for ends in random_cells(earlier, 1.0, rng))
         return self._graph(source, target, self.n, nodes={"fitness": fitness})
 
-    def theory(self) -> Theory:
-        nodes = Population.of(self.fitness, self.n, points=2000 if callable(self.link) else 100_000)
-        x, gamma = nodes.values, None
+    def _degrees(self, nodes: Population, power: int = 1) -> Floats:
+        x = nodes.values
         if callable(self.link):
-            reach = np.array([_chances(self.link, value, x) @ nodes.shares for value in x])
-            degrees = nodes.degrees(reach, _chances(self.link, x, x))
-        elif self.threshold is not None:
-            order, reach = np.argsort(x)[::-1], np.empty(len(x))
-            among_first = np.append(0, np.cumsum(nodes.shares[order]))
-            reach[order] = among_first[_partners(x[order], float(self.threshold))]
-            degrees = nodes.degrees(reach, 2 * x >= self.threshold)
-            if not nodes.drawn:
-                exact = np.rint(degrees).astype(int)
-                return Theory(mean_degree=float(exact.mean()), _pmf=tallied(exact))
-            law: Any = self.fitness
-            if law.dist.name == "expon" and self.threshold > 2 * law.median():
-                gamma = 2.0
-        elif nodes.drawn and self._bound() == math.inf:
-            index = tail_index(self.fitness) or 0
+            reach = np.array([_chances(self.link, own, x) ** power @ nodes.shares for own in x])
+            return nodes.degrees(reach, _chances(self.link, x, x) ** power)
+        if self.threshold is None:
+            x = self._scaled(x) ** power
+            return nodes.degrees(x * (x @ nodes.shares), x * x)
+        order, reach = np.argsort(x)[::-1], np.empty(len(x))
+        among_first = np.append(0, np.cumsum(nodes.shares[order]))
+        reach[order] = among_first[_partners(x[order], float(self.threshold))]
+        return nodes.degrees(reach, 2 * x >= self.threshold)
+
+    def theory(self) -> Theory:
+        law: Any = self.fitness
+        if self.link == "product" and is_law(law) and self._bound() == math.inf:
+            index = tail_index(law) or 0
             note = "Degrees copy the fitness law, at a scale that the largest draw sets."
-            return Theory(gamma=1 + index if index > 1 else None, notes=(note,))
-        else:
-            x = self._scaled(x)
-            degrees = nodes.degrees(x * (x @ nodes.shares), x * x)
+            gamma = 1 + index if index > 1 else None
+            return Theory(gamma=gamma, approximate=("gamma",), notes=(note,))
+        nodes = Population.of(law, self.n, points=2000 if callable(self.link) else 100_000)
+        if self.threshold is not None and not nodes.drawn:
+            exact = np.rint(self._degrees(nodes)).astype(int)
+            return Theory(mean_degree=float(exact.mean()), _pmf=tallied(exact))
+        # The tail needs a threshold that few pairs reach.
+        heavy = self.threshold is not None and law.dist.name == "expon"
+        heavy = heavy and self.threshold > 2 * law.isf(0.1)
         return Theory(
-            gamma=gamma,
-            phase="scale-free" if gamma else None,
+            gamma=2.0 if heavy else None,
+            phase="scale-free" if heavy else None,
             approximate=("gamma", "degree_pmf") + ("mean_degree",) * nodes.drawn,
-            **nodes.prediction(degrees),
+            **nodes.prediction(partial(self._degrees, nodes)),
         )
 
 

@@ -71,7 +71,9 @@ def check_fitness(
         raise InputError(
             f"{name} must be at least {minimum:g}, but this {law.dist.name} law reaches {lowest:g}"
         )
-    return law  # type: ignore[no-any-return]
+    if hasattr(law.dist, "xk"):  # rv_discrete(values=...), under any name and with any shift
+        law = _choice(_atoms(law), law.dist.pk)
+    return law
 
 
 def draw_fitness(fitness: Any, n: int, rng: Generator) -> Floats:
@@ -122,15 +124,14 @@ def spell_law(law: Law) -> str:
     """The text from which `parse_law` makes an equal law."""
     from scipy import stats
 
-    family = law.dist
+    family, name = law.dist, law.dist.name
     if hasattr(family, "xk"):
-        shift = law.support()[0] - family.xk[0]
-        return f"choice({(family.xk + shift).tolist()}, {family.pk.tolist()})"
-    if type(family) is not type(getattr(stats, family.name, None)):
-        raise InputError(f"only the laws named in scipy.stats can be saved, not {family.name!r}")
+        return f"choice({_atoms(law).tolist()}, {family.pk.tolist()})"
+    if type(family) is not type(getattr(stats, name, None)):
+        raise InputError(f"only the laws named in scipy.stats can be saved, not {name!r}")
     words = [repr(np.asarray(value).tolist()) for value in law.args]
     words += [f"{key}={np.asarray(value).tolist()!r}" for key, value in law.kwds.items()]
-    return f"{family.name}({', '.join(words)})"
+    return f"{name}({', '.join(words)})"
 
 
 def _parse_call(text: str) -> tuple[str, list[Any], dict[str, Any]]:
@@ -175,6 +176,10 @@ def _freeze(family: Any, text: str, args: list[Any], kwds: dict[str, Any]) -> La
             shifts = "loc=0, scale=1" if hasattr(family, "pdf") else "loc=0"
             wanted = f"{family.shapes}, {shifts}" if family.shapes else shifts
         raise InputError(f"{text} does not fit the law's arguments: ({wanted})") from None
+
+
+def _atoms(law: Law) -> Any:
+    return law.dist.xk + (law.support()[0] - law.dist.xk[0])
 
 
 def _choice(values: Any, weights: Any = None) -> Any:

@@ -55,7 +55,7 @@ class Snapback(StaticModel):
 
     def _spans(self) -> tuple[Nodes, Floats]:
         """The spans that a backward arc may have, and the chance of each such arc."""
-        require_room(2 * self.n, self.n)
+        require_room(self.n, self.n, bytes_per_edge=32)
         spans = np.arange(self.layer or 1, self.n, self.layer or 1, dtype=np.int32)
         layers = np.ones(len(spans)) if self.layer else _divisor_counts(self.n)[1:]
         new = spans > (not self.directed)
@@ -66,7 +66,7 @@ class Snapback(StaticModel):
     def sample(self, *, rng: Seed = None) -> Graph:
         spans, p = self._spans()
         starts = int(self.n) - spans
-        require_room(self.n, starts @ p, bytes_per_edge=24)
+        require_room(self.n, float(starts @ p), bytes_per_edge=24)
         rows, ends = random_cells(starts, p, np.random.default_rng(rng))
         chain = np.arange(self.n, dtype=np.int32)
         source = np.concatenate([chain[:-1], ends + spans[rows]])

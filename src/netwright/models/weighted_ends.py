@@ -9,7 +9,14 @@ import numpy as np
 from numpy.random import Generator
 
 from netwright.core.alias import alias_table, pick_many
-from netwright.core.checks import MAX_EDGES, MAX_NODES, require_count, require_number, require_room
+from netwright.core.checks import (
+    MAX_EDGES,
+    MAX_NODES,
+    require_count,
+    require_memory,
+    require_number,
+    require_room,
+)
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.intrinsics import prefetch
@@ -59,7 +66,7 @@ class Goh(StaticModel):
             require_number("gamma", self.gamma, above=2)
 
     def _weights(self) -> Floats:
-        require_room(4 * self.n, 0)
+        require_memory(f"the weights of {self.n:,} nodes", 48 * self.n)
         return np.arange(1.0, self.n + 1) ** (-1 / (self.gamma - 1))
 
     def sample(self, *, rng: Seed = None) -> Graph:
@@ -82,20 +89,21 @@ class Goh(StaticModel):
         weights = self._weights()
         nodes = Population.of(weights / weights.sum(), self.n).pooled()
 
-        def degrees(draws: float) -> Floats:
-            return nodes.smooth_degrees(lambda a, b: -np.expm1(-2 * draws * a * b))
+        def degrees(draws: float, power: int = 1) -> Floats:
+            return nodes.smooth_degrees(partial(_ever_drawn, draws), power)
 
         def surplus(log_draws: float) -> float:
             return float(degrees(math.expm1(log_draws)) @ nodes.shares * self.n / 2 - self.edges)
 
         draws = math.expm1(brentq(surplus, 0, 64, xtol=1e-6))
         heavy = self.gamma < math.inf
+        law = nodes.prediction(partial(degrees, draws))["_pmf"]
         return Theory(
             gamma=float(self.gamma) if heavy else None,
-            mean_degree=2 * self.edges / self.n,
             phase="scale-free" if heavy else None,
             approximate=("gamma", "degree_pmf"),
-            _pmf=BinomialMixture(self.n - 1, degrees(draws), nodes.shares),
+            mean_degree=2 * self.edges / self.n,
+            _pmf=law,
         )
 
 
@@ -157,11 +165,12 @@ class CanonicalFitness(StaticModel):
 
     def sample(self, *, rng: Seed = None) -> Graph:
         rng, draws = np.random.default_rng(rng), int(self.draws)
-        require_room(4 * self.n, 0 if self.simple else draws)
+        require_memory(f"the fitness of {self.n:,} nodes", 48 * self.n)
         fitness, weights = self._draw(rng)
         if self.simple:
             source, target = _distinct_pairs(weights, min(draws, math.comb(self.n, 2)), draws, rng)
         else:
+            require_room(self.n, draws)
             table, ends = alias_table(weights), np.empty(2 * draws, np.int32)
             for start in range(0, len(ends), BLOCK):
                 pick_many(table, rng.random(min(BLOCK, len(ends) - start)), ends[start:])
@@ -177,9 +186,9 @@ class CanonicalFitness(StaticModel):
         weights = _relative(nodes.values)
         return replace(nodes, values=weights / weights.sum())
 
-    def _degrees(self, nodes: Population) -> Floats:
+    def _degrees(self, nodes: Population, power: int = 1) -> Floats:
         if self.simple:
-            return nodes.smooth_degrees(partial(_ever_drawn, self.draws))
+            return nodes.smooth_degrees(partial(_ever_drawn, self.draws), power)
         return 2 * self.draws * nodes.values
 
     def expected_degree(self) -> Floats:
@@ -202,10 +211,10 @@ class CanonicalFitness(StaticModel):
             note = "Fitness has no finite mean, so a few nodes rule and samples differ widely."
             return replace(known, notes=(note,) if law.mean() else ())
         nodes = self._shares()
-        degrees = self._degrees(nodes)
         if self.simple:
-            return replace(known, **nodes.prediction(degrees))
-        return replace(known, _pmf=BinomialMixture(2 * self.draws, degrees, nodes.shares))
+            return replace(known, **nodes.prediction(partial(self._degrees, nodes)))
+        ends = 2 * int(self.draws)
+        return replace(known, _pmf=BinomialMixture(ends, self._degrees(nodes), nodes.shares))
 
 
 def _relative(fitness: Floats) -> Floats:
@@ -214,7 +223,7 @@ def _relative(fitness: Floats) -> Floats:
     return fitness / float(fitness.max())
 
 
-def _ever_drawn(draws: int, a: Floats, b: Floats) -> Floats:
+def _ever_drawn(draws: float, a: Floats, b: Floats) -> Floats:
     return -np.expm1(draws * np.log1p(-np.minimum(2 * a * b, 1 - 1e-16)))
 
 

@@ -1,0 +1,161 @@
+"""Models as versioned JSON. Loading builds netwright's own classes, and runs nothing else."""
+
+import dataclasses
+import importlib
+import json
+import math
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from netwright.core.errors import InputError
+from netwright.core.files import PathLike, whole_file
+from netwright.core.graph import Graph
+from netwright.core.model import Model, is_law
+from netwright.core.result import Result
+from netwright.core.types import Array
+from netwright.models.catalogue import construct, parameter_kinds
+from netwright.models.laws import parse_law, spell_law
+
+FORMAT, VERSION = "netwright model", 1
+
+_PACKAGES = ("netwright.models", "netwright.ensembles")
+_DTYPE = re.compile(r"bool|u?int(8|16|32|64)|float(16|32|64)|object|(date)?time(delta)?64\[\w+\]")
+
+
+def to_json(model: Model) -> str:
+    """A model as JSON text, from which `from_json` makes an equal model.
+
+    Numbers, laws named in scipy.stats, arrays, graphs and schedules are kept. A model that holds a
+    function is refused.
+
+    Examples
+    --------
+    >>> from netwright.models import Caldarelli
+    >>> from_json(to_json(Caldarelli(100, "pareto(1.5)")))
+    Caldarelli(n=100, fitness=pareto(1.5))
+    """
+    if not isinstance(model, Model):
+        raise InputError(f"only a Model can be saved, got a {type(model).__name__}")
+    return json.dumps({"format": FORMAT, "version": VERSION, **_encode(model)}, allow_nan=False)
+
+
+def from_json(text: str | bytes) -> Model:
+    """The model that `to_json` wrote."""
+    try:
+        saved = json.loads(text.removeprefix("\ufeff") if isinstance(text, str) else text)
+        if not isinstance(saved, dict) or saved.pop("format", None) != FORMAT:
+            raise InputError(f'this is not a saved model: it lacks "format": "{FORMAT}"')
+        if (version := saved.pop("version", None)) != VERSION:
+            raise InputError(
+                f"the model is saved in version {version!r:.20} of the format, "
+                f"but this netwright reads version {VERSION}"
+            )
+        model = _decode(saved)
+    except InputError:
+        raise
+    except json.JSONDecodeError as error:
+        raise InputError(f"line {error.lineno}: this is not valid JSON: {error.msg}") from None
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply to be a model") from None
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"the saved model is damaged: {error!s:.200}") from error
+    if not isinstance(model, Model):
+        raise InputError(f"this is a saved {type(model).__name__}, not a model")
+    return model
+
+
+def save(model: Model, path: PathLike) -> None:
+    """Write `to_json` to a file, whole or not at all."""
+    text = to_json(model)
+    with whole_file(path) as file:
+        file.write(text.encode() + b"\n")
+
+
+def load(path: PathLike) -> Model:
+    """The model in a file that `save` wrote."""
+    try:
+        return from_json(Path(path).expanduser().read_bytes())
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _exported(name: str) -> type | None:
+    for package in map(importlib.import_module, _PACKAGES):
+        found = getattr(package, name) if name in package.__all__ else None
+        if isinstance(found, type) and dataclasses.is_dataclass(found):
+            return None if issubclass(found, Result) else found
+    return None
+
+
+def _encode(value: Any, name: str = "the model") -> Any:
+    if isinstance(value, np.ndarray):
+        return _encode_array(value, name)
+    if isinstance(value, np.generic) and value.dtype.kind in "biufU":
+        value = value.item()
+    if isinstance(value, float) and not math.isfinite(value):
+        return {"number": str(value)}
+    if value is None or isinstance(value, int | float | str):
+        return value
+    if isinstance(value, list | tuple):
+        return [_encode(item, name) for item in value]
+    if isinstance(value, Mapping):
+        return {"columns": _encode_each(value)}
+    if is_law(value):
+        return {"law": spell_law(value)}
+    if isinstance(value, Graph):
+        parts = ("source", "target", "n_nodes", "directed", "nodes", "edges")
+        return {"graph": _encode_each({part: getattr(value, part) for part in parts})}
+    if dataclasses.is_dataclass(value) and _exported(type(value).__name__) is type(value):
+        fields = {f.name: getattr(value, f.name) for f in dataclasses.fields(value) if f.init}
+        return {"class": type(value).__name__, "parameters": _encode_each(fields)}
+    what = "a function" if callable(value) else f"a {type(value).__name__}"
+    raise InputError(f"{name} is {what}, which a saved model cannot hold")
+
+
+def _encode_each(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: _encode(value, name) for name, value in values.items()}
+
+
+def _encode_array(array: Array, name: str) -> dict[str, Any]:
+    array = array.astype(object) if array.dtype.kind in "UT" else array
+    if not _DTYPE.fullmatch(array.dtype.name):
+        raise InputError(f"{name} holds {array.dtype} values, which a saved model cannot hold")
+    items = (array.astype(np.int64) if array.dtype.kind in "mM" else array).ravel().tolist()
+    if array.dtype == object or (array.dtype.kind == "f" and not np.isfinite(array).all()):
+        items = _encode(items, f"a value in {name}")
+    return {"array": items, "dtype": array.dtype.name, "shape": array.shape}
+
+
+def _decode(saved: Any) -> Any:
+    match saved:
+        case list():
+            return tuple([_decode(item) if type(item) in (list, dict) else item for item in saved])
+        case {"class": str(name), "parameters": dict(parameters)}:
+            if (cls := _exported(name)) is None:
+                raise InputError(f"netwright has no model named {name!r:.60}")
+            for key, value in parameters.items():
+                if isinstance(value, str) and os.PathLike in parameter_kinds(cls).get(key, ()):
+                    raise InputError(f"a saved model holds its {key}, and cannot name a file")
+            return construct(cls, _decode({"columns": parameters}))
+        case {"columns": dict(columns)}:
+            return {name: _decode(value) for name, value in columns.items()}
+        case {"array": list(items), "dtype": str(dtype), "shape": shape} if _DTYPE.fullmatch(dtype):
+            return np.fromiter(_decode(items), dtype, len(items)).reshape(shape)
+        case {"law": str(text)}:
+            return parse_law(text)
+        case {"number": str(text)}:
+            return float(text)
+        case {"graph": dict(parts)}:
+            parts = _decode({"columns": parts})
+            nodes, edges = parts.pop("nodes", {}), parts.pop("edges", {})
+            return Graph(**parts).with_nodes(nodes).with_edges(edges)
+        case dict():
+            raise InputError(f"the saved model is damaged: cannot read {json.dumps(saved):.60}")
+    return saved
