@@ -77,7 +77,8 @@ def _key(value: Any) -> Hashable:
     if is_law(value):
         law = value.dist
         # Laws made from data, such as rv_discrete(values=...), differ in more than arguments.
-        quantiles = value.ppf(np.linspace(0.01, 0.99, 64))
+        with np.errstate(over="ignore"):
+            quantiles = value.ppf(np.linspace(0.01, 0.99, 64))
         return _key((law.name, getattr(law, "xk", None), getattr(law, "pk", None), quantiles))
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         return type(value), *(_key(getattr(value, f.name)) for f in _init_fields(value))
@@ -93,7 +94,11 @@ def brief(value: Any) -> str:
     if isinstance(value, np.ndarray | list | tuple) and len(value) > 6:
         return f"<{len(value):,} values>"
     if is_law(value):
-        arguments = [*map(brief, value.args), *(f"{k}={brief(v)}" for k, v in value.kwds.items())]
+        listed = [getattr(value.dist, name) for name in ("xk", "pk") if hasattr(value.dist, name)]
+        arguments = [
+            *map(brief, [*listed, *value.args]),
+            *(f"{k}={brief(v)}" for k, v in value.kwds.items()),
+        ]
         return f"{value.dist.name}({', '.join(arguments)})"
     if isinstance(value, float):
         return f"{value:.6g}"

@@ -195,7 +195,7 @@ def compare(
     samples
         By default 199, falling to 19 from a million nodes and edges.
     executor
-        Where to draw the samples, such as a Dask client's `get_executor()`. By default, on this
+        Where to draw the samples: an Executor or a Dask Client. By default, on this
         machine's threads. The answer is the same either way.
 
     Examples
@@ -294,8 +294,10 @@ def _run(
     if executor is None:
         yield from parallel_map(work, batches, "Sampling")
         return
+    from netwright.study.sweeps.cluster import as_executor
+
     with Progress("Sampling", len(batches)) as bar:
-        for answer in executor.map(work, batches):
+        for answer in as_executor(executor).map(work, batches):
             yield answer
             bar.advance()
 
