@@ -14,6 +14,7 @@ from netwright.models.growth.classes import Classes
 from netwright.models.growth.master import Yule, degrees_past, stationary
 
 _CRITICAL = 1e-7
+_SIZES = (2**8, 2**11, 2**14, 2**16)  # of the systems tried in turn, until the tail is negligible
 
 
 @dataclass(frozen=True)
@@ -56,37 +57,38 @@ class Rates:
 
     def normaliser(self) -> float | None:
         """c for any kernel; None if no stationary law holds all of the links."""
-        for size in (2**9, 2**12, 2**15):
-            degrees = np.arange(min(size + 8 * int(self.m), self.cap + 2), dtype=np.float64)
-            c = self._root(degrees)
-            if c is not None and self._received(c, degrees)[1] < 2e-3 * (size / 2**15) * self.m:
-                return c
-        return None
-
-    def _root(self, degrees: Floats) -> float | None:
         from scipy.optimize import brentq
 
-        def surplus(log_c: float) -> float:
-            return self._received(np.exp(log_c), degrees)[0] - self.m
+        kernel = self._kernel(np.arange(min(_SIZES[-1] + 8 * int(self.m), self.cap + 2)) * 1.0)
+        typical = kernel[: int(4 * self.m) + 2].mean() + self.attractiveness.mean
+        if typical <= 0:
+            return None
 
-        near = self._kernel(degrees[: int(4 * self.m) + 2]).mean() + self.attractiveness.mean
-        guess = np.log(max(near * self.fitness.mean / self.m, 1e-300))
-        for reach in (1, 4, 24):
+        def surplus(log_c: float) -> float:
+            return sum(self._received(np.exp(log_c), kernel)) - self.m
+
+        guess = np.log(typical * self.fitness.mean / self.m)
+        for reach in (0.5, 3, 24):
             if surplus(guess - reach) > 0 > surplus(guess + reach):
-                return float(np.exp(brentq(surplus, guess - reach, guess + reach, xtol=1e-10)))
+                c = float(np.exp(brentq(surplus, guess - reach, guess + reach, xtol=1e-9)))
+                return c if self._received(c, kernel)[1] < 2e-3 * self.m else None
         return None
 
-    def _received(self, c: float, degrees: Floats) -> tuple[float, float]:
-        """The newcomers' links that an average node attracts, and the part past these degrees."""
+    def _received(self, c: float, kernel: Floats) -> tuple[float, float]:
+        """The newcomers' links that an average node attracts, within the table and beyond it."""
         within = beyond = 0.0
-        for share, attach, up, law in self._laws(c, degrees):
-            # Past the last degree, take the rates to go on along their last slope.
-            slope = attach[-1] - attach[-2]
-            drift = slope + self.internal_slope - self.loss
-            rise = slope * (1 + max(up[-1] - self.loss * degrees[-1], 0) / max(1 - drift, 0.05))
-            within += share * (attach @ law)
-            beyond += share * up[-1] * law[-1] * max(attach[-1] + rise, 0)
-        return within + beyond, beyond
+        for fitness, added, share in self._classes():
+            for size in _SIZES:
+                attach, up, law = self._solve(fitness / c, kernel[: size + 8 * int(self.m)], added)
+                # Past the last degree, take the rates to go on along their last slope.
+                slope = attach[-1] - attach[-2]
+                drift = slope + self.internal_slope - self.loss
+                climb = 1 + max(up[-1] - self.loss * (len(up) - 1), 0) / max(1 - drift, 0.05)
+                rest = share * up[-1] * law[-1] * max(attach[-1] + slope * climb, 0)
+                if share * up[-1] * law[-1] * size < 1e-8:
+                    break
+            within, beyond = within + share * (attach @ law), beyond + rest
+        return within, beyond
 
     def _kernel(self, degrees: Floats) -> Floats:
         return degrees if self.kernel is None else self.kernel(degrees)
@@ -101,13 +103,12 @@ class Rates:
                 if share * part > 1e-18:
                     yield value, added, share * part
 
-    def _laws(self, c: float, degrees: Floats) -> Iterator[tuple[float, Floats, Floats, Floats]]:
-        kernel, is_open = self._kernel(degrees), degrees < self.cap
-        internal = self.internal_slope * degrees + self.internal_offset
-        for fitness, added, share in self._classes():
-            attach = np.maximum(fitness / c * (kernel + added), 0) * is_open
-            up = attach + internal
-            yield share, attach, up, stationary(self.born_with, up, self.loss * degrees)
+    def _solve(self, scale: float, kernel: Floats, added: float) -> tuple[Floats, Floats, Floats]:
+        """One class's rates of attachment and of all gains, and its degree law."""
+        degrees = np.arange(len(kernel))
+        attach = np.maximum(scale * (kernel + added), 0) * (degrees < self.cap)
+        up = attach + self.internal_slope * degrees + self.internal_offset
+        return attach, up, stationary(self.born_with, up, self.loss * degrees)
 
     def degree_pmf(self, c: float, k: Integers) -> Floats:
         """The share of nodes at each of these degrees."""
@@ -117,7 +118,7 @@ class Rates:
             return Yule(self.born_with, slopes, fitness / c * added + self.internal_offset, shares)(
                 k
             )
-        total = np.zeros(len(k))
-        for share, _, _, law in self._laws(c, degrees_past(k, self.m)):
-            total += share * law[k]
+        total, kernel = np.zeros(len(k)), self._kernel(degrees_past(k, self.m))
+        for value, extra, share in self._classes():
+            total += share * self._solve(value / c, kernel, extra)[2][k]
         return total

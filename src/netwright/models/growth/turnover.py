@@ -160,5 +160,7 @@ def delete(turnover: Turnover, scales: Scales, net: Network, step: int) -> bool:
         _reweigh(turnover, scales, node)
         count[DEAD] += 1
         if count[DEAD] == count[BORN]:
+            for unborn in range(count[BORN], len(turnover.death)):
+                turnover.death[unborn] = step
             return False
     return True
