@@ -109,6 +109,12 @@ def test_actions_from_a_file(tmp_path):
     assert weights(g) == {frozenset(("007", "7")): 1}
 
 
+@pytest.mark.parametrize("head", ["", "student,course\n"])
+def test_a_header_of_words_is_no_node(head, tmp_path):
+    (tmp_path / "t.csv").write_text(head + "ann,art\nbob,art\ncy,law\n")
+    assert Actions(tmp_path / "t.csv").sample().names.tolist() == ["ann", "bob", "cy"]
+
+
 def test_one_huge_action_is_refused():
     with pytest.raises(nw.InputError, match="at most"):
         Actions({"node": np.arange(100_000), "action": np.zeros(100_000, int)}).sample()

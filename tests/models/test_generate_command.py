@@ -44,6 +44,12 @@ def test_standard_output_holds_only_the_edges(cli):
     assert cli("generate", "star", "--n", 3, "-o", "-").out.split()[-2:] == ["0,1", "0,2"]
 
 
+def test_isolated_nodes_are_dropped_only_on_request(cli):
+    command = "generate", "configuration", "--degrees", 1, 1, 0, "-o", "-"
+    assert "--drop" in cli(*command).err
+    assert len(cli(*command, "--drop").out.split()) == 2
+
+
 def test_theory_of_a_graph_too_large_to_draw(cli):
     done = cli("generate", "ring", "--n", "1e9", "--k", 100, "--theory-only")
     assert "0.7424" in done.out and done.status == 0

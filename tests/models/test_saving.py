@@ -59,8 +59,9 @@ def test_round_trip(model):
 
 
 def test_null_models_round_trip():
-    model = nw.ensembles.microcanonical(START)
-    assert m.from_json(m.to_json(model)) == model
+    g = nw.example("karate")
+    for model in (nw.ensembles.microcanonical(g), nw.ensembles.canonical(g, keep="strength")):
+        assert m.from_json(m.to_json(model)) == model
 
 
 def saved(name="Gilbert", version=1, **parameters):

@@ -41,6 +41,8 @@ class Outputs:
     ----------
     output
         Write the sample to this file, in the format that its suffix names; - for standard output.
+    drop
+        Leave out what the output's format cannot hold, such as isolated nodes in CSV.
     save_model
         Write the model to this JSON file, which `netwright generate FILE` takes.
     theory_only
@@ -48,6 +50,7 @@ class Outputs:
     """
 
     output: Output = None
+    drop: bool = False
     save_model: str | None = None
     theory_only: bool = False
 
@@ -97,7 +100,7 @@ def _run(model: Model, outputs: Outputs, common: Common) -> None:
         if outputs.output:
             from netwright.io.writing import write
 
-            write(graph, outputs.output)
+            write(graph, outputs.output, drop=outputs.drop)
     if outputs.save_model:
         saving.save(model, outputs.save_model)
     if not on_stdout:
@@ -114,7 +117,9 @@ def _command(cls: type[Model]) -> Callable[..., None]:
 
     def run(*, outputs: Outputs = _OUTPUTS, common: Common = COMMON, **given: Any) -> None:
         for name, value in given.items():
-            if Graph in kinds[name]:
+            if isinstance(value, list):
+                given[name] = " ".join(value)
+            elif Graph in kinds[name]:
                 given[name] = READING.load(value)
         _run(catalogue.build_model(cls, given), outputs, common)
 
@@ -134,11 +139,14 @@ def _one_line(lines: re.Match[str]) -> str:
 def _option(field: "dataclasses.Field[Any]", kinds: list[Any], cls: type) -> inspect.Parameter:
     words = tuple(kind for kind in kinds if isinstance(kind, str))
     shown: Any = bool if bool in kinds else Literal[words] if len(words) == len(kinds) else str
+    if Sequence in kinds:
+        shown = list[str]  # so that --shape 10 10 is --shape 10,10
     names = [word for kind, word in _VALUES.items() if kind in kinds]
     look = Parameter(
         group=Group("Model", sort_key=0),
         metavar="|".join(names) or None,
-        negative=None if field.default is not False else "",
+        negative=None if shown is bool and field.default is not False else "",
+        consume_multiple=Sequence in kinds,
         allow_leading_hyphen=shown is str,
     )
     default = inspect.Parameter.empty if field.name in catalogue.required(cls) else field.default

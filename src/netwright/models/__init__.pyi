@@ -18,6 +18,7 @@ from .hidden import ChungLu as ChungLu
 from .kleinberg import Kleinberg as Kleinberg
 from .kleinberg import Routing as Routing
 from .kleinberg import greedy_route as greedy_route
+from .multigraph_theory import MultigraphTheory as MultigraphTheory
 from .regular import Complete as Complete
 from .regular import Lattice as Lattice
 from .regular import Ring as Ring

@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -65,13 +66,8 @@ class Actions(StaticModel):
     def _columns(self) -> Mapping[str, Any]:
         table: Any = self.table
         if isinstance(table, str | os.PathLike):
-            from netwright.io.tables import read_table
-
-            named = not all(key is None or key.isdecimal() for key in (self.node, self.action))
-            found = read_table(table, header=named or None if self.header is None else self.header)
-            first = f"Took the first row as {'a header' if found.has_header else 'data'}."
-            notice(" ".join([*found.notes, *[first] * (self.header is None and not named)]))
-            return {column.name: column for column in found.columns}
+            named = not all(key is None or str(key).isdecimal() for key in (self.node, self.action))
+            return _read(table, named or None if self.header is None else self.header)
         if not isinstance(table, list | tuple | np.ndarray):
             return table_columns(table)
         if isinstance(table, np.ndarray) and table.shape[1:] == (2,):
@@ -109,6 +105,24 @@ class Actions(StaticModel):
 
     def theory(self) -> Theory:
         return Theory(notes=("The network is fixed by the table: measure it.",))
+
+
+def _read(path: PathLike, header: bool | None) -> dict[str, Any]:
+    from netwright.io.tables import read_table
+
+    table = read_table(path, header=header)
+    if header is None and not table.has_header and len(table) > 1:
+        # Words over words: as data, the row would be a node alone in an action of its own.
+        texts = [column.text() for column in table.columns[:2]]
+        if all((text[1:] != text[0]).all() and not re.search(r"\d", text[0]) for text in texts):
+            table = read_table(path, header=True)
+            notice(
+                f"Took {listed([repr(text[0]) for text in texts])} as column names; "
+                "if they are data, use --no-header (header=False)."
+            )
+    for note in table.notes:
+        notice(note)
+    return {column.name: column for column in table.columns}
 
 
 def _pick(names: list[str], node: str | None, action: str | None) -> list[str]:

@@ -74,8 +74,8 @@ class ChungLu(StaticModel):
         object.__setattr__(self, "degrees", degrees)
 
     def _factors(self) -> Floats:
-        degrees = np.asarray(self.degrees)
-        return np.divide(degrees, math.sqrt(degrees.sum()) or 1, dtype=np.float64)
+        degrees: Floats = np.asarray(self.degrees)
+        return degrees / (math.sqrt(degrees.sum()) or 1)
 
     def sample(self, *, rng: Seed = None) -> Graph:
         factors = self._factors()

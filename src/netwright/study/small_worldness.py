@@ -96,15 +96,14 @@ class SmallWorld(Result):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw omega's two ratios. A small world lies at the top right, where both are near 1."""
-        ax = style.axes(ax, "random graphs' path length / observed", "clustering / lattices'")
+        title = f"omega = {show(self.omega, error=self.omega_error)}; it is 0 on the line"
+        ax = style.axes(ax, "random path length / observed", "clustering / lattice's", title=title)
         short = (self.random.path_length or 0) / (self.observed.path_length or 1)
-        for word, x, y in (("lattice", 0, 1), ("random", 1, 0), ("small world", 1, 1)):
+        for word, x, y in (("lattice", 0.05, 1.05), ("random", 1, 0), ("small world", 1, 1.05)):
             ax.text(x, y, word, color=style.GREY, fontsize=9, ha="center", va="center")
-        ax.plot([0, 0.9], [0, 0.9], color=style.FAINT, label="omega = 0")
-        label = f"omega = {show(self.omega, error=self.omega_error)}"
-        ax.plot(short, short - self.omega, "o", color=style.RED, label=label)
-        ax.margins(0.12)
-        style.legend(ax, loc="lower left")
+        ax.plot([0, 1], [0, 1], color=style.FAINT)
+        ax.plot(short, short - self.omega, "o", color=style.RED)
+        ax.margins(0.13)
         return ax
 
 
