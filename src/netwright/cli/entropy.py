@@ -2,6 +2,7 @@
 
 from netwright.cli.null import Bipartite, Flag, load
 from netwright.cli.options import COMMON, READING, Common, File, Output, Reading
+from netwright.cli.outputs import Plot, deliver
 from netwright.core.errors import InputError
 
 
@@ -15,6 +16,7 @@ def entropy(
     microcanonical: Flag = False,
     bipartite: Bipartite = False,
     output: Output = None,
+    plot: Plot = None,
     reading: Reading = READING,
     common: Common = COMMON,
 ) -> None:
@@ -47,9 +49,4 @@ def entropy(
         if history
         else ensembles.entropies(graph, weighted=weighted, exact=exact or None)
     )
-    if output is not None:
-        from netwright.io.tables import write_table
-
-        write_table(result.to_frame(), output)
-    if output != "-":
-        common.show(result)
+    deliver(result, common, output, plot)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from cyclopts import Parameter
 
 from netwright.cli.options import COMMON, READING, Common, File, Output, Reading
+from netwright.cli.outputs import Plot, deliver
 from netwright.core.errors import InputError
 from netwright.core.progress import notice
 
@@ -17,8 +18,7 @@ Bipartite = Annotated[
     bool,
     Parameter(
         negative="",
-        help="The file's two columns are the two sides of a bipartite network, which are then "
-        "called source and target.",
+        help="The file's two columns are the two sides of a bipartite network, 0 and 1.",
     ),
 ]
 
@@ -36,8 +36,10 @@ def null(
     pairs: str | None = None,
     fdr: float = 0.05,
     sample: Flag = False,
+    drop: Flag = False,
     bipartite: Bipartite = False,
     output: Output = None,
+    plot: Plot = None,
     reading: Reading = READING,
     common: Common = COMMON,
 ) -> None:
@@ -60,11 +62,13 @@ def null(
     links
         List instead the links that are heavier than the strengths explain.
     pairs
-        List instead the pairs on this side of a bipartite network that share too many neighbours.
+        List instead the pairs on this side, 0 or 1, that share more neighbours than chance gives.
     fdr
         The false discovery rate for --links and --pairs.
     sample
         Write instead one random network to --output.
+    drop
+        With --sample, leave out what the format cannot hold, such as isolated nodes in CSV.
     output
         Write the table as CSV or Parquet. Links, pairs and a sample go in any network format.
     """
@@ -77,37 +81,35 @@ def null(
         raise InputError("--trials is for fixed degrees, not for a canonical model")
     if (links and keep == "degree") or (pairs is not None and keep not in (None, "degree")):
         raise InputError("--links keeps strength or both, and --pairs keeps degree")
+    if plot is not None and (sample or (listing and output == "-")):
+        raise InputError("--plot draws a printed result, and these options print a network")
     graph = load(file, reading, bipartite=bipartite)
-    result: nw.Result
     if listing:
-        result = found = (
-            nw.ensembles.significant_links(
-                graph, keep="both" if keep == "both" else "strength", fdr=fdr
-            )
+        kept: Literal["strength", "both"] = "both" if keep == "both" else "strength"
+        found = (
+            nw.ensembles.significant_links(graph, keep=kept, fdr=fdr)
             if links
             else nw.ensembles.significant_pairs(graph, pairs, fdr=fdr)
         )
+        if output != "-":
+            deliver(found, common, plot=plot)
         if output is not None:
-            nw.write(found.to_graph(), output)
-    else:
-        model = (
-            nw.ensembles.canonical(graph, keep or "degree")
-            if canonical or keep
-            else nw.ensembles.microcanonical(graph, trials=trials)
-        )
-        if sample:
-            return nw.write(model.sample(rng=common.seed), output or "-")
-        if not graph.is_simple:
-            notice("Loops are dropped and repeated edges merged, as the null models have neither.")
-        result = comparison = nw.compare(
-            graph.simple(), model, statistics=statistic, samples=samples, rng=common.seed
-        )
-        if output is not None:
-            from netwright.io.tables import write_table
-
-            write_table(comparison.to_frame(), output)
-    if output != "-":
-        common.show(result)
+            nw.write(found.to_graph(), output, drop=True)
+        return
+    model = (
+        nw.ensembles.canonical(graph, keep or "degree")
+        if canonical or keep
+        else nw.ensembles.microcanonical(graph, trials=trials)
+    )
+    if sample:
+        nw.write(model.sample(rng=common.seed), output or "-", drop=drop)
+        return
+    if not graph.is_simple:
+        notice("Loops are dropped and repeated edges merged, as the null models have neither.")
+    result = nw.compare(
+        graph.simple(), model, statistics=statistic, samples=samples, rng=common.seed
+    )
+    deliver(result, common, output, plot)
 
 
 def load(file: str, reading: Reading, *, bipartite: bool) -> "Graph":
@@ -117,6 +119,8 @@ def load(file: str, reading: Reading, *, bipartite: bool) -> "Graph":
     from netwright.ensembles import two_mode
 
     graph = two_mode(replace(reading, directed=True, multi=True).load(file))
-    sources = int((graph.nodes["side"] == "source").sum())
-    notice(f"Taken as bipartite: {sources:,} sources and {graph.n_nodes - sources:,} targets.")
+    sources = int((graph.nodes["side"] == 0).sum())
+    notice(
+        f"Taken as bipartite: {sources:,} nodes on side 0, {graph.n_nodes - sources:,} on side 1."
+    )
     return graph

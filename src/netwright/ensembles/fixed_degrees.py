@@ -8,6 +8,7 @@ import numpy as np
 
 from netwright.core.checks import require_count
 from netwright.core.convert import as_graph
+from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.model import Model
 from netwright.core.provenance import Provenance

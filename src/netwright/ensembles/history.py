@@ -119,7 +119,7 @@ def entropy_history(
 
 
 class _Lives:
-    """A history played forward. Its clock ticks once for each of `times`, and "never" is past all."""
+    """A history played forward. Its clock ticks at each of `times`; "never" is past them all."""
 
     def __init__(self, g: Graph, rows: Rows) -> None:
         ever = g.history.graph if g.history else (rows.weighted and g.provenance.rows) or g

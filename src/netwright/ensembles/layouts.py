@@ -9,6 +9,7 @@ from netwright.core.convert import as_graph
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.types import Array, GraphLike, Mask
+from netwright.io.ends import two_sided
 
 Layout = Literal["undirected", "directed", "bipartite"]
 
@@ -54,22 +55,19 @@ def two_mode(g: GraphLike) -> Graph:
 
     A node that is found at both ends becomes two, as user 7 and item 7 are. So read a file with
     `directed=True, multi=True`, which keeps each row as it is listed. The result is undirected,
-    with repeated rows merged and a `side` column of "source" and "target".
+    with repeated rows merged and a `side` column that is 0 for sources and 1 for targets.
 
     Examples
     --------
     >>> two_mode(Graph([0, 0, 1], [1, 2, 2], names=["a", "b", "c"])).names.tolist()
-    ['a', 'b (source)', 'b (target)', 'c']
+    ['La', 'Lb', 'Rb', 'Rc']
     """
     g = as_graph(g)
     sources, source = np.unique(g.source, return_inverse=True)
     targets, target = np.unique(g.target, return_inverse=True)
     old = np.concatenate([sources, targets])
-    side = np.array(["source", "target"], object).repeat([len(sources), len(targets)])
-    names = g.labels[old]
-    if (twice := np.bincount(old)[old] > 1).any():
-        names = names.astype(str).astype(object)
-        names[twice] += " (" + side[twice] + ")"
+    labels = g.labels.astype(str).astype(object) if np.isin(sources, targets).any() else g.labels
+    names, side = two_sided(labels[sources], labels[targets])
     return Graph.adopt(
         source.astype(np.int32),
         (target + len(sources)).astype(np.int32),

@@ -165,8 +165,8 @@ class Canonical(Model):
         """The chance that the weight between nodes is `weight` or more."""
         chance, excess = self._pairs(source, target)
         beyond = np.ceil(weight) - 1
-        with np.errstate(divide="ignore", invalid="ignore"):
-            decay = np.exp(-beyond * np.log1p(1 / excess))
+        with np.errstate(divide="ignore"):
+            decay = np.exp(-np.maximum(beyond, 1) * np.log1p(1 / excess))
         return np.select([beyond < 0, beyond == 0], [1.0, chance], chance * decay)[()]
 
     def expected_degree(self, mode: Mode = "all") -> Floats:

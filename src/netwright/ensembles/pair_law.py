@@ -51,9 +51,9 @@ def law(own: Floats, c: int, other: Floats, d: int, weighted: bool) -> tuple[flo
     if weighted:
         y1, y2, u1, u2 = own[RATIO, c], other[RATIO, d], own[GAP, c], other[GAP, d]
         gap = max(u1, u2) + min(u1, u2) * min(y1, y2)  # 1 - y1 y2, with all its digits
-        q = y1 * y2 / gap if gap > 0 else np.nan
-        if (level < 0) | (own[EXCESS_LEVEL, c] + other[EXCESS_LEVEL, d] < 0):
-            gap, q = 1.0, 0.0
+        closed = (level < 0) | (own[EXCESS_LEVEL, c] + other[EXCESS_LEVEL, d] < 0)
+        gap = 1.0 if closed else gap
+        q = (0.0 if closed else y1 * y2) / (gap if gap > 0 else np.nan)
     p = 1 / (1 + own[AVERSION, c] * other[AVERSION, d] * gap)
     return (p if level == 0 else 1.0 if level > 0 else 0.0), q
 
@@ -97,14 +97,12 @@ def sum_over_partners(
         for d in range(len(size)):
             partners = size[d] - (c == d)
             p, q = law(own, np.uint64(c), other, d, weighted)  # type: ignore[arg-type]
-            if partners == 0:
-                p = q = 0.0
+            q = q if partners else 0.0
             v = partners * p * (1 - p)
             links, aa = _add(links, partners * p), _add(aa, v)
             pushed_a = _add(pushed_a, v * (push[LINK, d] + q * push[EXCESS, d]))
-            if weighted:
-                w = partners * p * q * (1 + q) + v * q * q
-                excess, bb, ab = _add(excess, partners * p * q), _add(bb, w), _add(ab, v * q)
-                pushed_b = _add(pushed_b, v * q * push[LINK, d] + w * push[EXCESS, d])
+            w = partners * p * q * (1 + q) + v * q * q
+            excess, bb, ab = _add(excess, partners * p * q), _add(bb, w), _add(ab, v * q)
+            pushed_b = _add(pushed_b, v * q * push[LINK, d] + w * push[EXCESS, d])
         for row, total in enumerate((links, excess, aa, bb, ab, pushed_a, pushed_b)):
             sums[row, c] = total

@@ -70,7 +70,7 @@ def _add_binomial(law: Floats, trials: int, p: float, total: Floats) -> None:
         total[count] = 0.0
     log_odds, log_term = math.log(p) - math.log1p(-p), trials * math.log1p(-p)
     for hits in range(min(trials + 1, len(law))):
-        term, shifted = math.exp(log_term) if p < 1 else float(hits == trials), total[hits:]
+        term, shifted = math.exp(log_term) if p < 1 else 1.0 * (hits == trials), total[hits:]
         for count in range(len(shifted)):
             shifted[count] += term * law[count]
         log_term += log_odds + math.log((trials - hits) / (hits + 1))

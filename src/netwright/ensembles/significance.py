@@ -168,7 +168,7 @@ def significant_pairs(g: GraphLike, side: object = None, *, fdr: float = 0.05) -
     --------
     >>> from netwright.ensembles import two_mode
     >>> twins = Graph(np.repeat(np.arange(10), 8), np.r_[0:8, 0:72])
-    >>> significant_pairs(two_mode(twins), "source").significant
+    >>> significant_pairs(two_mode(twins), side=0).significant
     1
     """
     from scipy import sparse

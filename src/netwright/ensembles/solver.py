@@ -17,7 +17,7 @@ from netwright.ensembles.pair_law import EXCESS, states, sum_over_partners
 
 _TOLERANCE = 1e-10
 _ROUNDED_TOLERANCE = 1e-6
-_MAX_STEPS = 200
+_MAX_STEPS, _MAX_PRODUCTS, _MAX_HALVINGS = 200, 100, 60
 _LONGEST_STEP = 4.0
 _PAIRS_A_TASK = 2**24
 _EPSILON = np.finfo(float).eps
@@ -52,16 +52,18 @@ class Problem:
         point = self._at(self._guess())
         with Progress("Fitting the null model") as bar:
             for steps in range(_MAX_STEPS):
-                miss = np.abs(point.surplus) / scale
-                residual = float(miss.max(initial=0))
+                residual = float(np.max(np.abs(point.surplus) / scale, initial=0))
                 # Where two multipliers all but cancel, their last digits set a floor to the miss.
-                floor = 4 * _EPSILON * np.abs(point.multipliers) * point.variance / scale
-                if (miss < np.clip(floor, _TOLERANCE, _ROUNDED_TOLERANCE)).all():
+                leverage = np.max(np.abs(point.multipliers) * point.variance / scale, initial=0)
+                if residual < min(max(4 * _EPSILON * leverage, _TOLERANCE), _ROUNDED_TOLERANCE):
                     return Solution(point.state, residual, steps)
-                point = self._descend(point, self._newton_step(point, scale, residual))
+                lower = self._descend(point, self._newton_step(point, scale, residual))
+                if lower is None:
+                    break
+                point = lower
                 bar.advance()
         raise ConvergenceError(
-            f"the null model did not converge in {_MAX_STEPS} steps: "
+            f"the null model did not converge in {steps + 1} steps: "
             f"a constraint is still missed by {residual:.2g} of its value"
         )
 
@@ -109,7 +111,7 @@ class Problem:
         direction = left / diagonal
         norm = np.vdot(self.size * left, direction)
         enough = norm * min(0.01, max(residual, 0.1 * _TOLERANCE / residual)) ** 2
-        for _ in range(20 + 2 * step.size):
+        for _ in range(_MAX_PRODUCTS):
             sums = self._sums(point.state, direction)
             image = diagonal * direction + sums[:, 4:5] * direction[:, ::-1] + sums[:, 5:]
             curvature = np.vdot(self.size * direction, image)
@@ -124,15 +126,15 @@ class Problem:
             direction = scaled + norm / before * direction
         return step * (_LONGEST_STEP / max(np.abs(step).max(), _LONGEST_STEP))
 
-    def _descend(self, point: _Point, step: Floats) -> _Point:
+    def _descend(self, point: _Point, step: Floats) -> _Point | None:
         """Halve a step until it stays where weights are finite and does not far overshoot.
 
         The test is on the slope, which needs no logarithms and keeps its digits near the minimum.
         """
-        for _ in range(80):
+        for _ in range(_MAX_HALVINGS):
             trial = self._at(point.multipliers + step)
             along = self.size * step
             if np.vdot(along, trial.surplus) >= -0.5 * np.vdot(along, point.surplus):
                 return trial
             step = step / 2
-        return point
+        return None

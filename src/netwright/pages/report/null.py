@@ -64,16 +64,12 @@ def _features(g: Graph, sources: int | None) -> dict[str, Callable[..., object]]
             "mean clustering": measure.mean_clustering,
             "transitivity": measure.transitivity,
         }
-        features |= {"reciprocity": _reciprocity} if g.directed else {}
+        features |= {"reciprocity": measure.reciprocity} if g.directed else {}
     return features | {
         "assortativity": measure.assortativity,
         "mean path length": partial(measure.path_lengths, sources=sources),
         "largest component's share": measure.giant_share,
     }
-
-
-def _reciprocity(g: Graph) -> float:
-    return 2 * (1 - g.simple(directed=False).n_edges / g.n_edges)
 
 
 def _verdict(s: Statistic) -> str:
@@ -104,16 +100,12 @@ def _method(g: Graph, model: Microcanonical, samples: int, sources: int | None) 
 
 
 def _table(result: Comparison, verdicts: dict[str, str]) -> Table:
+    (table,) = result.view().tables
     rows = [
-        (
-            s.name,
-            s.observed,
-            show(s.mean, error=s.sd),
-            None if math.isnan(s.z) else f"{s.z:+z,.1f}",
-            None if math.isnan(s.p) else f"{s.p:.2g}",
-            verdicts.get(s.name, "undefined"),
+        (name, observed, simulated, z, p, verdicts.get(s.name, "undefined"))
+        for s, (name, observed, simulated, _, z, p) in zip(
+            result.statistics, table.rows, strict=True
         )
-        for s in result.statistics
     ]
     caption = (
         "The network beside the mean ± standard deviation of its rewirings. The two-sided p "
@@ -145,12 +137,5 @@ def _picture(result: Comparison, verdicts: dict[str, str]) -> list[Picture]:
     shown = sorted(varied, key=lambda s: -abs(s.z))[:2]
     figure, axes = style.panels(len(shown))
     for s, ax in zip(shown, axes, strict=True):
-        values = result.simulated(s.name)
-        values = values[np.isfinite(values)]
-        style.axes(ax, s.name, "random networks")
-        counts, edges = np.histogram(values, np.histogram_bin_edges([*values, s.observed], 40))
-        ax.stairs(counts, edges, fill=True, color=style.SKY, label="same degrees")
-        ax.axvline(s.observed, color=style.RED, label="observed")
-        ax.set_ylim(0, 1.3 * counts.max())
-        style.legend(ax, loc="upper center")
+        result.plot(ax, statistic=s.name)
     return [Picture(figure, "Where the network is farthest from its rewirings, by z-score.")]

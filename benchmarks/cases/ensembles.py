@@ -1,0 +1,197 @@
+"""Null models and entropies, beside NEMtropy, igraph and NetworKit."""
+
+import contextlib
+import io
+import tempfile
+
+import numpy as np
+
+import netwright as nw
+from benchmarks.harness import case
+from benchmarks.inputs import grid, hubs, to_networkit
+from netwright import ensembles
+
+
+def static(n: int, *, directed: bool = False) -> nw.Graph:
+    """About 5n edges, with a power law of exponent 2.5; in- and out-degrees are independent."""
+    rng = np.random.default_rng(0)
+    fitness = np.arange(1, n + 1) ** (-2 / 3)
+    source, target = rng.choice(n, (2, 5 * n), p=fitness / fitness.sum())
+    if directed:
+        target = rng.permutation(n)[target]
+    return nw.Graph(source, target, n_nodes=n, directed=directed).simple()
+
+
+def weighted(g: nw.Graph) -> nw.Graph:
+    return g.with_edges({"weight": np.random.default_rng(0).geometric(0.3, g.n_edges)})
+
+
+def quiet(call):
+    """The call with its printing hidden, run once so that its compiling is not timed."""
+
+    def run():
+        with contextlib.redirect_stdout(io.StringIO()):
+            return call()
+
+    run()
+    return run
+
+
+def nemtropy(kind, model, method, *, public=False, **sequences):
+    """A call that fits afresh."""
+    import NEMtropy
+
+    def fit():
+        peer = getattr(NEMtropy, kind)(**sequences)
+        guess = "strengths" if "ecm" in model else "degrees"
+        solve = peer.solve_tool if public else peer._solve_problem
+        solve(model=model, method=method, initial_guess=guess)
+        return peer
+
+    return quiet(fit)
+
+
+def undirected_fit(n: int, *, public: bool):
+    degree = static(n).degree()
+    peer = nemtropy("UndirectedGraph", "cm_exp", "newton", public=public, degree_sequence=degree)
+    name = "NEMtropy solve_tool" if public else "NEMtropy's solver"
+    return {"netwright": lambda: ensembles.canonical(degree), name: peer}
+
+
+@case("UBCM fit, 2e4 nodes", target=30)
+def ubcm():
+    return undirected_fit(20_000, public=True)
+
+
+@case("UBCM fit, 1e6 nodes", target=5)
+def ubcm_large():
+    return undirected_fit(1_000_000, public=False)
+
+
+@case("DBCM fit, 1e5 nodes", target=3)
+def dbcm():
+    g = static(100_000, directed=True)
+    out, into = g.degree("out"), g.degree("in")
+    peer = nemtropy("DirectedGraph", "dcm_exp", "fixed-point", degree_sequence=np.r_[out, into])
+    return {
+        "netwright": lambda: ensembles.Canonical(out_degree=out, in_degree=into),
+        "NEMtropy's solver": peer,
+    }
+
+
+@case("UECM fit, 500 nodes", target=2)
+def uecm():
+    g = weighted(hubs(500))
+    targets = {"degree_sequence": g.degree(), "strength_sequence": nw.measure.strength(g)}
+    peer = nemtropy("UndirectedGraph", "ecm_exp", "newton", **targets)
+    return {"netwright": lambda: ensembles.canonical(g, "both"), "NEMtropy's solver": peer}
+
+
+def bipartite_peer(g: nw.Graph):
+    import NEMtropy
+
+    def fit():
+        peer = NEMtropy.BipartiteGraph(edgelist=np.c_[g.source, g.target])
+        peer.solve_tool(print_error=False)
+        return peer
+
+    return fit
+
+
+@case("BiCM fit, 2e4 nodes a side", target=2)
+def bicm():
+    g = ensembles.two_mode(static(20_000, directed=True))
+    return {"netwright": lambda: ensembles.canonical(g), "NEMtropy": quiet(bipartite_peer(g))}
+
+
+@case("Significant pairs, 500 nodes a side", target=2)
+def pairs():
+    g = ensembles.two_mode(static(500, directed=True))
+    fit = bipartite_peer(g)
+    peer = quiet(lambda: fit().compute_projection(threads_num=1, progress_bar=False))
+    return {"netwright": lambda: ensembles.significant_pairs(g), "NEMtropy": peer}
+
+
+@case("UBCM sample, 2,000 nodes", target=1000)
+def ubcm_sample():
+    degree = static(2000).degree()
+    model = ensembles.canonical(degree)
+    peer = nemtropy("UndirectedGraph", "cm_exp", "newton", degree_sequence=degree)()
+
+    def theirs():
+        with tempfile.TemporaryDirectory() as folder:
+            peer.ensemble_sampler(1, cpu_n=1, output_dir=f"{folder}/", seed=0)
+
+    return {"netwright": lambda: model.sample(rng=0), "NEMtropy": theirs}
+
+
+def rewiring(g: nw.Graph, samples: int = 1):
+    import networkit as nk
+
+    by_igraph, by_networkit, rng = g.to_igraph(), to_networkit(g), np.random.default_rng(0)
+
+    def ours():
+        model = ensembles.microcanonical(g)
+        return [model.sample(rng=rng) for _ in range(samples)]
+
+    return {
+        "netwright": ours,
+        "igraph": lambda: [by_igraph.copy().rewire(10 * g.n_edges) for _ in range(samples)],
+        "NetworKit": lambda: [
+            nk.randomization.EdgeSwitching(by_networkit, 10.0, False).run() for _ in range(samples)
+        ],
+    }
+
+
+@case("Fixed-degree sample, 5e5 edges, hubs", target=2)
+def rewire_hubs():
+    return rewiring(static(100_000))
+
+
+@case("Fixed-degree sample, 2e4 edges, lattice", target=2)
+def rewire_lattice():
+    return rewiring(grid(100))
+
+
+@case("Fixed-degree sample, 1e5 arcs", target=2)
+def rewire_directed():
+    return rewiring(static(20_000, directed=True))
+
+
+@case("1,000 fixed-degree samples, 100 nodes", target=2)
+def rewire_small():
+    return rewiring(hubs(100, 2), 1000)
+
+
+def tenfold(call, make, n: int):
+    small, large = make(n // 10), make(n)
+    return {"netwright": lambda: call(large), "netwright, a tenth": lambda: call(small)}
+
+
+@case("UWCM fit and sample, 1e5 nodes", at_most=15)
+def uwcm():
+    return tenfold(
+        lambda g: ensembles.canonical(g, "strength").sample(rng=0),
+        lambda n: weighted(static(n)),
+        100_000,
+    )
+
+
+@case("Significant links, 1e5 nodes", at_most=15)
+def links():
+    return tenfold(ensembles.significant_links, lambda n: weighted(static(n)), 100_000)
+
+
+@case("Entropies of graphs and matrices, 1e6 nodes", at_most=15)
+def entropies():
+    return tenfold(ensembles.entropies, static, 1_000_000)
+
+
+@case("Entropy change from one more node, 1e6 nodes", at_most=15)
+def entropy_change():
+    return tenfold(lambda g: ensembles.entropy_change(g, [0, 1]), hubs, 1_000_000)
+
+
+@case("Entropy along a history, 3e5 nodes", at_most=15)
+def entropy_history():
+    return tenfold(ensembles.entropy_history, hubs, 300_000)

@@ -1,0 +1,99 @@
+import json
+
+import numpy as np
+import polars as pl
+import pytest
+from pytest import approx
+
+import netwright as nw
+from netwright.pages.report import null
+from netwright.pages.report.subject import Subject
+
+
+def answer(cli, *arguments):
+    done = cli(*arguments, "--json")
+    assert done.status == 0, done.err
+    return json.loads(done.out)
+
+
+def test_entropy(cli, tmp_path):
+    found = answer(cli, "entropy", "example:karate", "--weighted", "-o", tmp_path / "nodes.csv")
+    assert found["graphs"]["canonical"] == approx(383.924598482)
+    assert pl.read_csv(tmp_path / "nodes.csv")["local_canonical"].sum() == approx(866.9622653915)
+
+
+def test_entropy_history(cli, tmp_path):
+    (tmp_path / "g.csv").write_text("source,target,time\na,b,1\nb,c,2\nc,d,3\n")
+    found = answer(cli, "entropy", tmp_path / "g.csv", "--history", "--microcanonical")
+    assert np.exp(found["entropy"]) == approx([4, 27, 576])
+
+
+@pytest.mark.parametrize(
+    ("options", "name", "sign"), [([], "microcanonical", 1), (["--canonical"], "UBCM", -1)]
+)
+def test_null_names_its_null(cli, options, name, sign):
+    found = answer(
+        cli, "null", "example:karate", "--statistic=triangle_count", "--seed=0", *options
+    )
+    assert name in found["null"] and sign * found["statistics"][0]["z"] > 0
+
+
+def test_null_writes_a_sample_and_links(cli, tmp_path, karate):
+    assert cli("null", "example:karate", "--sample", "-o", tmp_path / "g.gml").status == 0
+    assert (nw.read(tmp_path / "g.gml").degree() == karate.degree()).all()
+    found = answer(
+        cli, "null", "example:miserables", "--links", "--fdr=0.5", "-o", tmp_path / "l.csv"
+    )
+    assert pl.read_csv(tmp_path / "l.csv").height == found["significant"] > 0
+
+
+def test_two_columns_are_two_sides_even_where_ids_coincide(cli, tmp_path):
+    (tmp_path / "g.csv").write_text("user,item\n1,1\n1,2\n2,1\n2,2\n2,2\n3,3\n")
+    found = answer(cli, "null", tmp_path / "g.csv", "--bipartite", "--pairs", "0")
+    assert (found["tests"], found["candidates"]) == (3, 1)
+    model = nw.ensembles.Canonical(degree=[2, 2, 1] * 2, side=[0, 0, 0, 1, 1, 1])
+    found = answer(cli, "entropy", tmp_path / "g.csv", "--bipartite")
+    assert (found["model"], found["graphs"]["canonical"]) == ("BiCM", approx(model.entropy()))
+
+
+def test_weights_listed_both_ways_need_a_direction(cli, tmp_path):
+    (tmp_path / "g.csv").write_text("source,target,weight\na,b,1\nb,a,5\nb,c,2\nc,a,2\n")
+    done = cli("null", tmp_path / "g.csv", "--links")
+    assert done.status == 2 and "--directed" in done.err
+    assert "DWCM" in answer(cli, "null", tmp_path / "g.csv", "--links", "--directed")["null"]
+
+
+@pytest.mark.parametrize(
+    "options", ["--links --sample", "--canonical --trials 5", "--links --keep degree"]
+)
+def test_options_that_conflict(cli, options):
+    assert cli("null", "example:karate", *options.split()).status == 2
+
+
+def findings(g):
+    return null.section(Subject(g, 0)).findings
+
+
+def test_report_on_karate(karate):
+    beyond, within = findings(karate)
+    assert "do not explain" in beyond and "mean clustering (0.5706" in beyond
+    assert "transitivity" in within
+
+
+def test_report_finds_nothing_in_a_rewired_network(karate):
+    (finding,) = findings(nw.ensembles.microcanonical(karate).sample(rng=1))
+    assert "do not explain" not in finding
+
+
+def test_report_with_few_samples(monkeypatch):
+    monkeypatch.setattr(null, "_WORK", 1)
+    assert "transitivity" in findings(nw.example("miserables"))[0]
+
+
+def test_report_on_other_kinds(karate, davis):
+    ends = np.r_[karate.source, karate.target, 0], np.r_[karate.target, karate.source, 0]
+    assert "reciprocity (1 against" in findings(nw.Graph(*ends, directed=True))[0]
+    assert "clustering" not in " ".join(findings(davis))
+    assert "No feature" in findings(nw.Graph([0, 0, 0], [1, 2, 3]))[0]
+    wrong = null.section(Subject(karate.with_nodes({"side": np.arange(34) % 2}), 0))
+    assert "same side" in wrong.blocks[0]
