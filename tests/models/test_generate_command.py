@@ -1,6 +1,7 @@
 """netwright generate"""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -20,6 +21,13 @@ def test_every_parameter_is_an_option(cli, name):
     assert done.status == 0
     for parameter in parameter_kinds(model_classes()[name]):
         assert f"--{parameter.replace('_', '-')}" in done.out
+
+
+def test_the_manual_shows_every_model():
+    docs = Path(__file__).parents[2] / "docs"
+    for name in model_classes():
+        picture = f"images/models/{name}.png"
+        assert picture in (docs / "models.md").read_text("utf-8") and (docs / picture).exists()
 
 
 def test_writes_the_library_s_sample_and_a_model_that_repeats_it(cli, tmp_path):

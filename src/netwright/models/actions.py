@@ -155,7 +155,7 @@ def _labels(key: str, column: Any) -> Array:
 
 def _number(labels: Array) -> tuple[Nodes, Array]:
     if labels.dtype.kind in "iu":
-        numbers, names = rank_integers(labels)
+        names, (numbers,) = rank_integers(labels)
     else:
         place: dict[Any, int] = {}
         numbers = np.array([place.setdefault(label, len(place)) for label in labels.tolist()])

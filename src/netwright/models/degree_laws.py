@@ -26,7 +26,7 @@ class DegreeLaw:
         return DegreeLaw(self.degrees[0] + other.degrees[0] + np.arange(len(shares)), shares)
 
 
-def counted(*classes: tuple[int, float]) -> DegreeLaw:
+def from_counts(*classes: tuple[int, float]) -> DegreeLaw:
     """The law of a graph with so many nodes of each degree, given as (degree, nodes) pairs."""
     degrees, place = np.unique([degree for degree, _ in classes], return_inverse=True)
     nodes = np.bincount(place, [float(count) for _, count in classes])
@@ -42,7 +42,7 @@ def tallied(degrees: Integers) -> DegreeLaw:
 def binomial(trials: int, p: float) -> DegreeLaw:
     """The successes in independent trials."""
     if p in (0, 1):
-        return counted((int(trials * p), 1))
+        return from_counts((int(trials * p), 1))
     return _from_ratios(trials * p, 0, trials, lambda k: (trials - k) / (k + 1) * p / (1 - p))
 
 
@@ -93,10 +93,8 @@ class BinomialMixture:
         self._trials = np.full(len(mean), float(trials))
         if squares is not None:
             square = np.maximum(np.bincount(pool, shares * squares) / mass, 1e-200)
-            alike = np.maximum(
-                np.rint(np.bincount(pool, shares * means**2) / mass / square), np.ceil(mean - 1e-9)
-            )
-            self._trials = np.minimum(alike, trials)
+            alike = np.rint(np.bincount(pool, shares * means**2) / mass / square)
+            self._trials = np.minimum(np.maximum(alike, np.ceil(mean - 1e-9)), trials)
         self._p = np.minimum(mean / np.maximum(self._trials, 1), 1)
         self._shares = mass / mass.sum()
 

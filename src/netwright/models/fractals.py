@@ -10,7 +10,7 @@ from netwright.core.graph import Graph
 from netwright.core.theory import Theory
 from netwright.core.types import Seed
 from netwright.models.base import StaticModel
-from netwright.models.degree_laws import counted
+from netwright.models.degree_laws import from_counts
 
 _MOST_GENERATIONS = 17  # one more has too many edges for a Graph
 
@@ -67,7 +67,7 @@ class Pseudofractal(StaticModel):
             phase="scale-free",
             approximate=("gamma",),
             notes=("Degrees are powers of 2; gamma is that of their cumulative law.",),
-            _pmf=counted(*classes),
+            _pmf=from_counts(*classes),
         )
 
 
@@ -114,7 +114,7 @@ class Sierpinski(StaticModel):
             diameter=2**t,
             giant_share=1.0,
             notes=("The fractal dimension is ln 3 / ln 2 = 1.585.",),
-            _pmf=counted((2, 3), (4, n - 3)),
+            _pmf=from_counts((2, 3), (4, n - 3)),
         )
 
 

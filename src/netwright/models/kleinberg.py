@@ -28,7 +28,7 @@ from netwright.core.theory import Theory
 from netwright.core.types import Floats, GraphLike, Integers, Nodes, Seed
 from netwright.core.view import View, show
 from netwright.models.base import StaticModel
-from netwright.models.degree_laws import counted
+from netwright.models.degree_laws import from_counts
 
 if TYPE_CHECKING:
     import polars as pl
@@ -106,7 +106,7 @@ class Kleinberg(StaticModel):
             giant_share=1.0,
             degree_mode="out",
             notes=(_scaling(self._growth_exponent()),),
-            _pmf=counted(*classes) if self.radius == 1 else None,
+            _pmf=from_counts(*classes) if self.radius == 1 else None,
         )
 
     def _growth_exponent(self) -> float:

@@ -37,7 +37,7 @@ def product_pairs(factors: Floats, rng: Generator) -> tuple[Nodes, Nodes]:
         while place[0] < len(factors):
             if found == len(source):
                 source, target = np.resize(source, 2 * found), np.resize(target, 2 * found)
-            size = min(BLOCK, 2 * len(source) + len(factors))
+            size = min(BLOCK, len(source) + len(factors))
             waits, coins = rng.standard_exponential(size), rng.random(size)
             more = _thin(descending, order, place, waits, coins, source[found:], target[found:])
             found += more

@@ -14,7 +14,7 @@ from netwright.core.kernel import kernel
 from netwright.core.theory import Theory
 from netwright.core.types import Nodes, Seed
 from netwright.models.base import StaticModel, require_flag
-from netwright.models.degree_laws import DegreeLaw, counted
+from netwright.models.degree_laws import DegreeLaw, from_counts
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Complete(StaticModel):
             path_length=1.0 if self.n > 1 else None,
             diameter=int(self.n > 1),
             giant_share=1.0,
-            _pmf=counted((self.n - 1, 1)),
+            _pmf=from_counts((self.n - 1, 1)),
         )
 
 
@@ -94,7 +94,7 @@ class Ring(StaticModel):
             path_length=(shells + 1) * (k * shells / 2 + rest) / (n - 1),
             diameter=shells + (rest > 0),
             giant_share=1.0,
-            _pmf=counted((k, 1)),
+            _pmf=from_counts((k, 1)),
         )
 
 
@@ -132,7 +132,7 @@ class Star(StaticModel):
             path_length=2 - 2 / self.n,
             diameter=min(2, self.n - 1),
             giant_share=1.0,
-            _pmf=counted((1, self.n - 1), (self.n - 1, 1)),
+            _pmf=from_counts((1, self.n - 1), (self.n - 1, 1)),
         )
 
 
@@ -183,11 +183,11 @@ class Lattice(StaticModel):
         # Distances and degrees add up over the axes.
         if self.periodic:
             gaps = [side * side // 4 / side for side in self.shape]
-            law = counted((2 * len(self.shape), 1))
+            law = from_counts((2 * len(self.shape), 1))
         else:
             gaps = [(side * side - 1) / (3 * side) for side in self.shape]
-            lines = [counted((1, 2), (2, side - 2)) for side in self.shape if side > 1]
-            law = reduce(DegreeLaw.plus, lines, counted((0, 1)))
+            lines = [from_counts((1, 2), (2, side - 2)) for side in self.shape if side > 1]
+            law = reduce(DegreeLaw.plus, lines, from_counts((0, 1)))
         triangles = self.shape.count(3) * self.periodic
         clustering = triangles / math.comb(2 * len(self.shape), 2)
         return Theory(

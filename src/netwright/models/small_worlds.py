@@ -16,7 +16,7 @@ from netwright.core.theory import Theory
 from netwright.core.types import Array, Floats, Nodes, Seed
 from netwright.models.base import BLOCK, StaticModel
 from netwright.models.cells import chosen_cells, random_cells
-from netwright.models.degree_laws import binomial, counted, poisson
+from netwright.models.degree_laws import binomial, from_counts, poisson
 from netwright.models.regular import Ring, require_ring, ring_edges
 
 _PATH_NOTE = "The path length is a continuum limit for p·k² ≪ 1, and runs low."
@@ -87,7 +87,9 @@ class WattsStrogatz(StaticModel):
             path_length=length,
             approximate=("clustering", "path_length", "degree_pmf"),
             notes=("Clustering and the degree law take n ≫ k.", *[_PATH_NOTE] * bool(length)),
-            _pmf=counted((half, 1)).plus(binomial(half, 1 - self.p)).plus(poisson(self.p * half)),
+            _pmf=from_counts((half, 1))
+            .plus(binomial(half, 1 - self.p))
+            .plus(poisson(self.p * half)),
         )
 
 
@@ -164,7 +166,7 @@ class NewmanWatts(StaticModel):
             + ("mean_degree",) * (self.p is not None and free < k)
             + ("degree_pmf",) * (self.p is not None),
             notes=("Transitivity takes n ≫ k(1 + p).", *[_PATH_NOTE] * bool(length)),
-            _pmf=counted((k, 1)).plus(binomial(free, pair)),
+            _pmf=from_counts((k, 1)).plus(binomial(free, pair)),
         )
 
 

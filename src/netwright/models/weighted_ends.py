@@ -237,7 +237,7 @@ def _distinct_pairs(
     found = 0
     with Progress("Drawing edges", edges if draws == math.inf else draws) as bar:
         while found < edges and draws:
-            size = int(min(BLOCK // 2, draws, 2 * edges + 64))
+            size = int(min(BLOCK // 2, draws, edges + edges // 4 + 64))
             ends = np.empty(2 * size, np.int32)
             pick_many(table, rng.random(2 * size), ends)
             more = _keep_new(ends, seen, source[found:], target[found:])
