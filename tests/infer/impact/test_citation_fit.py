@@ -138,6 +138,13 @@ def test_a_prior_does_not_bound_what_a_history_cannot(ax):
     assert cohort.plot(ax) is ax
 
 
+@pytest.mark.parametrize("counts", [[1, 0], [3, 0], [1, 0, 0, 0], [0, 0, 0, 9], [1]])
+def test_a_fit_in_a_corner_converges_and_claims_little(counts):
+    fit = nw.infer.citations(counts=counts)
+    assert fit.ultimate_impact is None
+    assert fit.log_likelihood >= maximum(lambda *p: binned_likelihood(counts, *p), TRUTH) - 1e-6
+
+
 def test_no_citations():
     fit = nw.infer.citations([], until=5)
     assert (fit.fitness, fit.ultimate_impact, fit.predict(9)) == (0, None, 0)

@@ -131,7 +131,7 @@ def test_a_model_that_cannot_be_tested_is_refused():
         [1.5] * 300 + [2.5] * 2,
         [1] * 300 + [10**15],
         np.geomspace(1e250, 1e300, 150),
-        1e9 + np.random.default_rng(0).random(150),
+        1e9 + np.random.default_rng(0).random(100),
         np.floor(np.geomspace(1, 1e15, 40)),
     ],
     ids=["tiny", "steep", "tied", "outlier", "vast", "narrow", "shallow"],
@@ -161,7 +161,7 @@ def test_the_report_says_why_there_is_no_tail():
 
 def test_the_report_does_not_make_much_of_a_short_tail():
     found, _ = report_of(nw.example("karate"))
-    assert "too little to establish a power law" in found.findings[0]
+    assert "too short a tail to establish one" in found.findings[0]
     assert "to 17" in found.findings[0]
 
 

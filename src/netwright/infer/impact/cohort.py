@@ -66,6 +66,7 @@ class CohortFit(Result):
         return len(self.names)
 
     def __getitem__(self, name: Hashable) -> CitationFit:
+        name = name if name in self._papers else str(name)  # a table's names are text
         if name not in self._papers:
             raise InputError(f"no paper is named {name!r}; the first is {self.names[0]!r}")
         return self._papers[name]

@@ -106,7 +106,9 @@ def maximum_likelihood(history: History, m: float) -> Optimum:
     """The plain fit, in a problem that carries the dispersion that it leaves."""
     log_ends = np.log(history.ends)
     problem = Problem(log_ends, history.counts, m, history.exact, 1.0, _FLAT, _FLAT, LOWER, UPPER)
-    starts = [_start(history, m, mu, 0.0) for mu in (0.5, 2.0, log_ends[-1] - 1)]
+    middles = history.ends - np.diff(history.ends, prepend=0) / 2
+    typical = float(history.counts @ np.log(middles)) / max(history.total, 1)
+    starts = [_start(history, m, *shape) for shape in ((0.5, 0.0), (2.0, 0.0), (typical, -1.0))]
     point = _best(problem, starts)
     return Optimum(problem._replace(dispersion=_dispersion(history, m, point)), point)
 
@@ -149,14 +151,21 @@ def _best(problem: Problem, starts: Sequence[Floats]) -> Floats:
 
 
 def _minimise(problem: Problem, start: Floats, tolerance: float) -> tuple[Floats, float]:
-    """A simplex can collapse early, so it is started afresh until that gains nothing."""
+    """A simplex can collapse early, so it is started afresh until that gains nothing.
+
+    It also crawls along a bound, so every other round holds still whatever has reached one.
+    """
     simplex, last = np.empty((6, 4)), math.inf
     simplex[0, :3] = start
-    for _ in range(50):
-        settled = descend(problem, simplex, 0.15, tolerance)
-        simplex[0, :3] = np.clip(simplex[0, :3], problem.lower, problem.upper)
+    for attempt in range(50):
+        lower, upper, point = problem.lower, problem.upper, simplex[0, :3]
+        if attempt % 2:
+            lower = np.where(point > problem.upper - 1e-4, problem.upper, lower)
+            upper = np.where(point < problem.lower + 1e-4, problem.lower, upper)
+        settled = descend(problem._replace(lower=lower, upper=upper), simplex, 0.15, tolerance)
+        np.clip(point, lower, upper, out=point)
         if settled and last - simplex[0, 3] <= 100 * tolerance * (1 + 1e-4 * abs(simplex[0, 3])):
-            return simplex[0, :3], float(simplex[0, 3])
+            return point, float(simplex[0, 3])
         last = simplex[0, 3]
     raise ConvergenceError("the fit of a citation history did not converge")
 

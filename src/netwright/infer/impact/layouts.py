@@ -1,6 +1,7 @@
 """Citation histories from a table, in the layouts that people keep them in."""
 
 import re
+import unicodedata
 from collections.abc import Hashable
 from numbers import Real
 from typing import Any
@@ -10,7 +11,9 @@ import polars as pl
 
 from netwright.core.convert import table_columns
 from netwright.core.errors import InputError
+from netwright.core.files import PathLike
 from netwright.core.types import Array, Floats
+from netwright.core.view import counted
 from netwright.infer.impact.history import (
     MAX_AGE,
     MAX_CITATIONS,
@@ -19,8 +22,10 @@ from netwright.infer.impact.history import (
     from_counts,
     from_times,
 )
+from netwright.io.choices import naming
 from netwright.io.column import Column
-from netwright.io.tables import Table
+from netwright.io.opening import open_content
+from netwright.io.tables import Table, read_table
 
 # What headers call each role, in lower case and with nothing between the words.
 _ROLES = {
@@ -30,7 +35,32 @@ _ROLES = {
     "time": r"(citation|citing|cited)?(age|years?|time|date|t)(in|on)?(years)?",
 }
 
+_FIRST_YEAR = "Took a paper's first year with a count as its year of publication."
+
 Histories = dict[Hashable, History]
+
+
+def read_histories(
+    path: PathLike, holds: str | None, until: Any, published: Any, **choices: Any
+) -> tuple[Histories, list[str]]:
+    """A file's histories, and notes on how it was read."""
+    content = open_content(path)
+    table = read_table(content, **choices)
+    if choices.get("header") is None and _starts_with_years(table):
+        table = read_table(content, **choices | {"header": True})
+    with naming(content.origin):
+        histories = table_histories(table, holds, until, published)
+    total = counted(sum(history.total for history in histories.values()), "citation")
+    notes = [*table.notes, f"Read {total} of {counted(len(histories), 'paper')}."]
+    steps = np.concatenate([np.diff(history.counts) for history in histories.values()])
+    if (steps > 0).sum() >= 10 and steps.min() >= 0:
+        notes.append("No count ever falls. If these are running totals, give each year's own.")
+    spelled: dict[str, Hashable] = {}
+    for name in histories:
+        key = unicodedata.normalize("NFKC", str(name)).casefold().strip(" .")
+        if spelled.setdefault(key, name) != name:
+            notes.append(f"Kept as two papers, though alike: {spelled[key]!r} and {name!r}.")
+    return histories, notes
 
 
 def table_histories(table: Any, holds: str | None, until: Any, published: Any) -> Histories:
@@ -38,15 +68,17 @@ def table_histories(table: Any, holds: str | None, until: Any, published: Any) -
     table = table if isinstance(table, Table) else _from_frame(table)
     if not len(table):
         raise InputError("the table has no rows")
-    # A first column with no name, under a header, numbers or names the rows.
-    label = table.columns[0] if table.has_header and table.names[0] == "column 1" else None
-    columns = table.columns[label is not None :]
+    is_label = table.has_header and table.names[0] == "column 1"  # as pandas and R write them
+    label = table.columns[0] if is_label else None
+    columns = table.columns[is_label:]
     roles = {role: _named(columns, pattern) for role, pattern in _ROLES.items()}
     if table.has_header and (years := _year_columns(columns)):
         others = [column for column in columns if not any(column is y for y in years.values())]
         unknown = [c for c in others[:1] if not any(c is known for known in roles.values())]
         paper = roles["paper"] or next(iter(unknown), label)
         born = (roles["published"] or roles["time"]) if min(years) > MAX_AGE else None
+        if born is published is None and min(years) > MAX_AGE:
+            table.notes.append(_FIRST_YEAR)
         return _wide(years, paper, published if born is None else _years(born), until)
     if roles["count"] is None and roles["time"] is None:
         return _unnamed(columns, holds, until, published)
@@ -56,7 +88,19 @@ def table_histories(table: Any, holds: str | None, until: Any, published: Any) -
             raise InputError(
                 f"cannot tell if {spare[0].title} names the papers: if so, call it paper"
             )
+    if roles["count"] and roles["time"] and roles["published"] is published is None:
+        table.notes.extend([_FIRST_YEAR] * bool(_years(roles["time"]).min() > MAX_AGE))
     return _long(roles, until, published)
+
+
+def _starts_with_years(table: Table) -> bool:
+    """Whether a first row that passed for data is a header: 1, 2, 3, or 2001, 2002, 2003."""
+    if table.has_header or not len(table):
+        return False
+    years = [int(text) for column in table.columns if (text := column.text()[0]).isdecimal()]
+    if len(years) > 2 and min(years) > MAX_AGE:
+        return bool((np.diff(sorted(years)) == 1).all())
+    return len(years) > 2 and len(table) > 1 and years[0] <= 1 and bool((np.diff(years) == 1).all())
 
 
 def _named(columns: list[Column], pattern: str) -> Column | None:
@@ -83,7 +127,7 @@ def _year_columns(columns: list[Column]) -> dict[int, Column]:
 def _wide(years: dict[int, Column], paper: Column | None, published: Any, until: Any) -> Histories:
     """A row for each paper, and a column for each year of age or calendar year."""
     counts = np.column_stack([_counts(column, missing=True) for column in years.values()])
-    numbers: list[Any] = list(range(1, len(counts) + 1)) if len(counts) > 1 else [None]
+    numbers: list[Any] = [str(row + 1) for row in range(len(counts))] if len(counts) > 1 else [None]
     names = numbers if paper is None else _names(paper).tolist()
     if paper is not None and len(set(names)) < len(names):
         repeats = np.ones(len(names), bool)
@@ -102,6 +146,8 @@ def _wide(years: dict[int, Column], paper: Column | None, published: Any, until:
         if (np.diff(np.flatnonzero(known)) > 1).any():
             raise InputError("a year's count is missing: write 0 for none")
         years, start = labels[known], born[row_of[name]]
+        if isinstance(start, Real) and start < labels[0]:
+            raise InputError(f"it was published in {start:g}, before the first column's year")
         return _yearly(years, row[known], start, until, len(names) == 1, (labels[0], years[-1]))
 
     return by_paper(row_of, history)
@@ -219,7 +265,7 @@ def _names(column: Column) -> Array:
 def _from_frame(frame: Any) -> Table:
     values = table_columns(frame)
     index = getattr(frame, "index", None)  # pandas keeps names apart from the columns
-    if index is not None and type(index).__name__ != "RangeIndex":
+    if index is not None and not np.array_equal(index, np.arange(len(frame))):
         values = {str(index.name or "column 1"): index.to_numpy()} | values
     lines = np.arange(1, len(frame) + 1)
     series = [

@@ -58,7 +58,7 @@ def estimate_indices(sample: Sample, rng: Generator) -> dict[str, Estimate]:
     # Among the smallest whole numbers it is the noise that shapes the sample.
     usable = min(0.99, (sample.size - sample.counts[0]) / n) if sample.discrete else 0.99
     n1, n2 = int(n / math.sqrt(2)), n // 2
-    grid, grid1, grid2 = (_grid(size * usable) for size in (n, n1, n2))
+    grid, grid1, grid2 = (_grid(int(size * usable)) for size in (n, n1, n2))
     powers = rank_powers(n)
     indices1, misses1 = _resample(logs, n1, grid1, powers, rng)
     _, misses2 = _resample(logs, n2, grid2, powers, rng)
@@ -121,7 +121,7 @@ def _largest_logs(sample: Sample, rng: Generator) -> Floats:
     return np.log(values)
 
 
-def _grid(largest: float) -> Integers:
+def _grid(largest: int) -> Integers:
     kappas = np.geomspace(_MIN_KAPPA, max(largest, 2 * _MIN_KAPPA), _N_KAPPAS)
     return np.unique(kappas.round().astype(np.int64))
 

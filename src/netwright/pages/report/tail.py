@@ -75,8 +75,8 @@ def _finding(fit: TailFit) -> str:
     name, largest = fit.quantity, round(fit.xmin * fit.span)
     if wording.caveats(fit):
         return (
-            f"The {name}s give too little to establish a power law: the best-fitting tail is "
-            f"{fit.n_tail:,} nodes, with {name}s from {fit.xmin:,} to {largest:,}."
+            f"The closest power law covers {name}s {fit.xmin:,} to {largest:,} ({fit.n_tail:,} "
+            "nodes): too short a tail to establish one."
         )
     better = [f"a {wording.RIVAL_LABELS[n]}" for n, r in fit.rivals.items() if r.favours == n]
     better = [label.replace("a exp", "an exp") for label in better]
