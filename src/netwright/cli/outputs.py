@@ -11,6 +11,7 @@ from netwright.core.files import whole_file
 
 if TYPE_CHECKING:
     import polars as pl
+    from matplotlib.axes import Axes
 
 _PICTURE_FORMATS = (".png", ".svg", ".pdf")
 
@@ -35,10 +36,12 @@ def deliver(
     plot: str | None = None,
     *,
     frame: "Callable[[], pl.DataFrame] | None" = None,
+    draw: "Callable[[Axes], object] | None" = None,
 ) -> None:
     """Print a Result, write its table to `output` and draw it in `plot`.
 
-    The table is `frame()`, or else `result.to_frame()`. Written to "-", it is all that is printed.
+    `frame` and `draw` stand in for the Result's `to_frame` and `plot`. A table written to "-" is
+    all that is printed.
     """
     if output != "-":
         common.show(result)  # first, so that a bad path loses no answer
@@ -50,6 +53,6 @@ def deliver(
         from netwright.plot.style import panels
 
         figure, (ax,) = panels(size=(6.4, 4.4))
-        result.plot(ax)
+        (draw or result.plot)(ax)
         with whole_file(plot) as file:
             figure.savefig(file, format=Path(plot).suffix[1:].lower(), dpi=200, bbox_inches="tight")
