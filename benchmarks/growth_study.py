@@ -68,9 +68,9 @@ def from_engine(n, m, runs, *, alpha=1.0, shape=None, **law):
 
 def coverage(runs=200):
     """Networks of 1,000 nodes, with five links each."""
-    for directed in (True, False):
-        for alpha, shape in ((0.8, 4), (0.5, 2), (1.0, 4), (1.0, None)):
-            from_engine(1000, 5, runs, alpha=alpha, shape=shape, directed=directed)
+    for alpha, shape in ((0.8, 4), (0.5, 2), (1.0, 4), (1.0, None)):
+        from_engine(1000, 5, runs, alpha=alpha, shape=shape, directed=True)
+    from_engine(1000, 5, runs, alpha=0.8, shape=4)
 
 
 def engine(runs=10):
@@ -88,7 +88,6 @@ def engine(runs=10):
         {"alpha": 0.8, "shape": 4, "aging": 0.5},
         {"alpha": 0.8, "shape": 4, "aging": 0.5, "directed": True},
         {"internal_links": 1},
-        {"acceleration": 0.2},
         {"deletion": 0.3},
     ):
         from_engine(5000, 3, runs, **law)
@@ -108,6 +107,7 @@ def bursts(runs=20):
 
 
 if __name__ == "__main__":
+    nw.set_threads(1)
     for study in (coverage, engine, bursts):
         if study.__name__ in sys.argv[1:2] or not sys.argv[1:]:
             print(f"\n{study.__doc__}\n")

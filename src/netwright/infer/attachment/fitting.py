@@ -16,7 +16,8 @@ from netwright.infer.attachment.likelihood import Factors, sweep
 from netwright.infer.attachment.segments import Window
 
 _MAX_LOG_SHAPE = np.log(1e4)
-_WALL = 10.0  # the stiffness of the penalty that stops a parameter which runs away
+_WALL = 100.0  # the stiffness of the penalty that stops a parameter which runs away
+_BEYOND = 4.0  # further past the wall than this, rounding could fake a gain
 
 
 @dataclass(frozen=True)
@@ -148,6 +149,8 @@ class _Likelihood:
         scores, slopes = sweep(self.window, Factors(by_node, by_degree, by_age))
         excess = self.excess(x)
         value = scores.sum() - _WALL * excess @ excess
+        if (np.abs(excess) > _BEYOND).any():
+            value = -np.inf
         gradient = np.zeros(len(x))
         gradient[self.parts[0]] = kernel_slopes @ slopes.degree
         gradient[self.parts[1]] = age_slopes @ slopes.age
