@@ -31,6 +31,19 @@ def test_adjacency_lists_each_edge_in_order(directed):
         assert found == [entry for row in rows for entry in row]
 
 
+@pytest.mark.parametrize("n", [2**20, 2**20 + 2**15 - 2, 1_234_567])
+@pytest.mark.parametrize("directed", [False, True])
+def test_adjacency_of_many_nodes(n, directed):
+    pairs = np.random.default_rng(0).integers(n, size=(200_000, 2))
+    pairs[:3] = [[n - 1, 0], [n - 1, n - 1], [0, 5]]
+    g = nw.Graph(*pairs.T, directed=directed)
+    row, entry = pairs.T if directed else (pairs.ravel(), pairs[:, ::-1].ravel())
+    order = np.argsort(row, kind="stable")
+    assert np.array_equal(g.adjacency.indptr, np.searchsorted(row[order], np.arange(n + 1)))
+    assert np.array_equal(g.adjacency.indices, entry[order])
+    assert np.array_equal(g.incident_edges(), order // (2 - directed))
+
+
 @pytest.mark.parametrize("directed", [False, True])
 def test_simple_sums_weights_and_keeps_the_earliest_time(directed):
     for seed in range(30):

@@ -6,9 +6,11 @@ import numpy as np
 
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import kernel
-from netwright.core.types import Nodes
+from netwright.core.types import Array, Nodes
 
 _AHEAD = 16
+_BLOCK_BITS = 15
+_PAST_THE_CACHE = 2**20  # nodes
 
 
 class Adjacency(NamedTuple):
@@ -24,7 +26,11 @@ def build_adjacency(
     """Group edges by source, or by both ends. With `edge_ids`, list edges, not neighbours."""
     indptr = np.zeros(n_nodes + 2, np.int32)
     indices = np.empty(len(source) * (1 + both_ways), np.int32)
-    _counting_sort(source, target, both_ways, edge_ids, indptr, indices)
+    if n_nodes < _PAST_THE_CACHE:
+        _counting_sort(source, target, both_ways, edge_ids, indptr, indices)
+    else:
+        rows = np.empty(len(indices), np.uint16)
+        _sort_by_blocks(source, target, both_ways, edge_ids, indptr, indices, rows)
     indptr.setflags(write=False)
     indices.setflags(write=False)
     return Adjacency(indptr[:-1], indices)
@@ -55,6 +61,48 @@ def _counting_sort(
         if both_ways:
             indices[np.uint32(cursor[v])] = edge if edge_ids else u
             cursor[v] += 1
+
+
+@kernel
+def _sort_by_blocks(
+    source: Nodes,
+    target: Nodes,
+    both_ways: bool,
+    edge_ids: bool,
+    indptr: Nodes,
+    indices: Nodes,
+    rows: Array,
+) -> None:
+    """The same sort in two rounds that each fit the cache: into blocks of nodes, then within."""
+    ends = np.zeros((len(indptr) >> _BLOCK_BITS) + 3, np.uint32)
+    for edge in range(len(source)):
+        ends[(np.uint32(source[edge]) >> _BLOCK_BITS) + 2] += 1
+        if both_ways:
+            ends[(np.uint32(target[edge]) >> _BLOCK_BITS) + 2] += 1
+    fullest = 0
+    for block in range(1, len(ends)):
+        fullest = max(fullest, ends[block])
+        ends[block] += ends[block - 1]
+    for edge in range(len(source)):
+        u, v = np.uint32(source[edge]), np.uint32(target[edge])
+        for _ in range(1 + both_ways):
+            slot = ends[(u >> _BLOCK_BITS) + 1]
+            ends[(u >> _BLOCK_BITS) + 1] = slot + 1
+            rows[slot], indices[slot] = u % 2**_BLOCK_BITS, edge if edge_ids else v
+            u, v = v, u
+    spare = np.empty(fullest, np.int32)
+    for block in range(len(ends) - 2):
+        cursor = indptr[1 + (block << _BLOCK_BITS) : 1 + (block + 1 << _BLOCK_BITS)]
+        start, stop = ends[block], ends[block + 1]
+        for slot in range(start, stop):
+            cursor[rows[slot]] += 1
+            spare[np.uint32(slot - start)] = indices[slot]
+        filled = np.int64(start)
+        for row in range(len(cursor)):
+            cursor[row], filled = filled, filled + cursor[row]
+        for slot in range(start, stop):
+            indices[np.uint32(cursor[rows[slot]])] = spare[np.uint32(slot - start)]
+            cursor[rows[slot]] += 1
 
 
 @kernel
