@@ -29,13 +29,11 @@ def convert(
     Parameters
     ----------
     new_file
-        The file to write, or - for standard output. Its suffix gives the format: .parquet, .csv,
-        .tsv, .graphml, .gexf, .gml, .net or .mtx, with .gz, .bz2, .xz or .zip after it to compress.
+        The file to write, or - for standard output. Its suffix gives the format.
     output
         Another way to name the file to write.
     to
-        The format to write, whatever the suffix: parquet, csv, tsv, graphml, gexf, gml, pajek or
-        mtx.
+        The format, whatever the suffix: parquet, csv, tsv, graphml, gexf, gml, pajek or mtx.
     drop
         Leave out what the format cannot hold, instead of refusing.
     merge

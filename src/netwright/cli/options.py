@@ -73,8 +73,7 @@ class Reading(TableReading):
     time
         The column of times, or none.
     format
-        One of edges, matrix, parquet, gml, graphml, gexf, pajek, mtx, metis and json. By default,
-        as the content shows.
+        One of edges, matrix, parquet, gml, graphml, gexf, pajek, mtx, metis and json.
     """
 
     directed: Annotated[bool | None, Parameter(negative="--undirected")] = None

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -83,16 +84,26 @@ def _is_a(x: object, library: str, name: str) -> bool:
 
 
 def _from_networkx(peer: Any) -> Graph:
+    # Chained iterators leave the loops to the interpreter's own code, and make no tuple an edge.
     number = {name: place for place, name in enumerate(peer)}
-    rows = list(iter(peer.edges(data=True)))  # the view would first count them
+    rows = [neighbours for _, neighbours in peer.adjacency()]
+    owners = np.array([number[name] for name, _ in peer.adjacency()], np.int32)
+    source = np.repeat(owners, list(map(len, rows)))
+    target = np.fromiter(map(number.__getitem__, chain.from_iterable(rows)), np.int32, len(source))
+    kept = (source <= target) | peer.is_directed()
+    source, target = source[kept], target[kept]
+    records = list(compress(chain.from_iterable(row.values() for row in rows), kept.tolist()))
+    if peer.is_multigraph():
+        source, target = (np.repeat(end, list(map(len, records))) for end in (source, target))
+        records = [record for parallel in records for record in parallel.values()]
     return assemble(
-        [number[row[0]] for row in rows],
-        [number[row[1]] for row in rows],
+        source,
+        target,
         len(number),
         directed=peer.is_directed(),
         names=names_of(list(number)),
         nodes=columns_of([record for _, record in peer.nodes(data=True)]),
-        edges=columns_of([row[2] for row in rows]),
+        edges=columns_of(records),
         provenance=Provenance("a NetworkX graph"),
     )
 
@@ -205,7 +216,7 @@ def _number_ends(source: Array, target: Array) -> tuple[Nodes, Nodes, Array]:
     if ends.dtype.kind == "f" and (np.abs(ends) < 2**53).all() and (ends % 1 == 0).all():
         ends = ends.astype(np.int64)
     if ends.dtype.kind in "iu":
-        numbers, names = rank_integers(ends)
+        names, (numbers,) = rank_integers(ends)
     else:
         number: dict[Any, int] = {}
         try:
@@ -216,20 +227,25 @@ def _number_ends(source: Array, target: Array) -> tuple[Nodes, Nodes, Array]:
     return numbers[0::2], numbers[1::2], names
 
 
-def rank_integers(values: Array) -> tuple[Nodes, Array]:
-    """Each value's place among the distinct values, and those in rising order."""
-    low, high = (int(values.min()), int(values.max())) if values.size else (0, 0)
-    if high - low > 8 * values.size + 1024 or values.dtype.itemsize < 4 or high >= 2**63:
-        distinct, places = np.unique(values, return_inverse=True)
-        return places.astype(np.int32), distinct
-    low = low if low < 0 or low > values.size else 0
-    offsets = values - low if low else values
+def rank_integers(*columns: Array) -> tuple[Array, list[Nodes]]:
+    """The distinct values of some columns in rising order, and each value's place among them."""
+    size = sum(map(len, columns))
+    low = min((int(column.min()) for column in columns if len(column)), default=0)
+    high = max((int(column.max()) for column in columns if len(column)), default=0)
+    is_narrow = any(column.itemsize < 4 for column in columns)
+    if high - low > 8 * size + 1024 or is_narrow or high >= 2**63:
+        distinct, places = np.unique(np.concatenate(columns), return_inverse=True)
+        return distinct, np.split(places.astype(np.int32), np.cumsum(list(map(len, columns)))[:-1])
+    low = low if low < 0 or low > size else 0
+    offsets = [column - low if low else column for column in columns]
     seen = np.zeros(high - low + 1, bool)
-    seen[offsets] = True
+    for column in offsets:
+        seen[column] = True
     distinct = np.flatnonzero(seen) + low
     if len(distinct) == len(seen):
-        return offsets.astype(np.int32, copy=False), distinct
-    return (np.cumsum(seen, dtype=np.int32) - 1)[offsets], distinct
+        return distinct, [column.astype(np.int32, copy=False) for column in offsets]
+    place = np.cumsum(seen, dtype=np.int32) - 1
+    return distinct, [place[column] for column in offsets]
 
 
 def table_columns(table: Any) -> dict[str, Any]:

@@ -11,7 +11,16 @@ from netwright.core.convert import rank_integers
 from netwright.core.errors import InputError
 from netwright.core.progress import Progress
 from netwright.core.types import Array, Nodes
-from netwright.io.splitting import EMPTY, number_words, rehash, split_block
+from netwright.io.splitting import (
+    CELLS,
+    COMMENTS,
+    EMPTY,
+    LINE,
+    NARROWEST,
+    number_words,
+    rehash,
+    split_block,
+)
 
 _BLOCK = 2**18
 
@@ -53,7 +62,7 @@ class Words:
         """Codes as whole numbers; or else as their distinct texts, and each one's place there."""
         if not codes.size or codes.min() >= 0:
             return pl.Series(codes), None
-        places, distinct = rank_integers(codes)
+        distinct, (places,) = rank_integers(codes)
         words, numbers = np.split(distinct, [np.searchsorted(distinct, 0)])
         return pl.concat([self.series.gather(~words), pl.Series(numbers).cast(pl.String)]), places
 
@@ -79,6 +88,8 @@ class Cells:
     lines: Array
     words: Words
     comments: int = 0
+    narrowest: int = 0
+    """The fewest cells that a row was typed with, counting the empty ones at its end."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -130,36 +141,39 @@ def split_cells(
     Text that is not whole loses its last row, and ends quietly at a quote that is left open.
     """
     source, words = np.frombuffer(data, np.uint8), Words()
-    codes, starts, lines = (
-        _Growing(len(data) // 4),
-        _Growing(len(data) // 8),
-        _Growing(len(data) // 8),
-    )
-    starts.extend(np.zeros(1, np.int32))
-    at, line, comments, size = 0, 1, 0, min(_BLOCK, len(data))
-    scratch = _scratch(size)
+    # Rows and lines are fewer than bytes, but a cell may hold a number of any size.
+    counter = np.int32 if len(data) < 2**31 - 1 else np.int64
+    starts, lines = _Growing(len(data) // 8, counter), _Growing(len(data) // 8, counter)
+    codes = _Growing(len(data) // 4, np.int32)
+    starts.extend(np.zeros(1, counter))
+    tally = np.array([1, 0, 0, len(data)], np.int64)
+    at, size = 0, min(_BLOCK, len(data))
+    new_codes, new_stops, new_lines, text = scratch = _scratch(size)
     with Progress("Reading", len(data)) as bar:
         while at < len(data):
-            reaches_end = at + size >= len(data)
+            reaches_end, tally[CELLS] = at + size >= len(data), codes.size
             block = source[at : at + size], reaches_end and is_whole, ord(separator), keep_blank
-            used, line, n_cells, n_rows, n_text, skipped, is_open = split_block(
-                *block, line, *scratch
-            )
+            used, n_cells, n_rows, n_text, is_open = split_block(*block, tally, *scratch)
             if is_open and is_whole:
-                raise InputError(f"line {line}: a quotation mark opens a cell, and none closes it")
+                raise InputError(
+                    f"line {tally[LINE]}: a quotation mark opens a cell, and none closes it"
+                )
             if n_text:
-                words.number(scratch[0][:n_cells], scratch[3][:n_text])
-            starts.extend(np.cumsum(scratch[1][:n_rows]) + codes.size)
-            codes.extend(scratch[0][:n_cells])
-            lines.extend(scratch[2][:n_rows])
-            at, comments = at + used, comments + skipped
+                words.number(new_codes[:n_cells], text[:n_text])
+            if new_codes[:n_cells].max(initial=0) >= 2**31:
+                codes.widen()
+            codes.extend(new_codes[:n_cells])
+            starts.extend(new_stops[:n_rows])
+            lines.extend(new_lines[:n_rows])
+            at += used
             bar.advance(used)
             if reaches_end or is_open:
                 break
             if not used:  # one row is longer than the block
                 size *= 4
-                scratch = _scratch(min(size, len(data)))
-    return Cells(codes.filled, starts.filled, lines.filled, words, comments)
+                new_codes, new_stops, new_lines, text = scratch = _scratch(min(size, len(data)))
+    counts = int(tally[COMMENTS]), int(tally[NARROWEST])
+    return Cells(codes.filled, starts.filled, lines.filled, words, *counts)
 
 
 def _scratch(size: int) -> tuple[Array, Array, Array, Array]:
@@ -168,15 +182,17 @@ def _scratch(size: int) -> tuple[Array, Array, Array, Array]:
 
 
 class _Growing:
-    """An array of whole numbers that is added to, and is 32-bit for as long as they fit."""
+    """An array of whole numbers that is added to."""
 
-    def __init__(self, room: int) -> None:
-        self._array: Array = np.empty(room, np.int32)
+    def __init__(self, room: int, dtype: type) -> None:
+        self._array: Array = np.empty(room, dtype)
         self.size = 0
 
-    def extend(self, values: Array) -> None:
-        if self._array.itemsize == 4 and values.max(initial=0) >= 2**31:
+    def widen(self) -> None:
+        if self._array.dtype != np.int64:
             self._array = self.filled.astype(np.int64)
+
+    def extend(self, values: Array) -> None:
         self._array = _with_room(self._array, self.size + len(values))
         self._array[self.size : self.size + len(values)] = values
         self.size += len(values)
@@ -193,4 +209,6 @@ def cells_of(rows: Iterable[Sequence[str]]) -> Cells:
         if any(row) and not row[0].startswith(("# ", "% ")):
             numbers.append(number)
             lines.append(",".join('"' + cell.replace('"', '""') + '"' for cell in row))
-    return replace(split_cells("\n".join(lines).encode(), ","), lines=np.array(numbers))
+    return replace(
+        split_cells("\n".join(lines).encode(), ","), lines=np.array(numbers), narrowest=2**14
+    )

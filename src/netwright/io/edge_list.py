@@ -58,7 +58,12 @@ def _with_likely_header(layout: Layout, data: bytes, choices: Choices) -> Layout
         ):
             return Layout(body[1:], first, layout.notes)
         is_wordy = all(re.fullmatch(r"[^\W\d_][\w .-]{2,}", text) for text in first)
-        if is_wordy and len(body) > 3 and all(_is_linked(body, row) for row in (1, 2, 3)):
+        if (
+            is_wordy
+            and len(first) > 1
+            and len(body) > 3
+            and all(_is_linked(body, row) for row in (1, 2, 3))
+        ):
             raise InputError(
                 f"line {body.lines[0]}, {quoted(', '.join(first))}, could be a header or an edge, "
                 f"as its names occur nowhere else; {_SAY_HEADER}"
@@ -82,8 +87,8 @@ def _is_linked(body: Cells, row: int) -> bool:
 
 def table_rows(table: Table, choices: Choices, format: str) -> Rows:
     """Read a table's rows as edges."""
-    if not table.columns:
-        raise InputError("the table is empty")
+    if not table.columns or not len(table):
+        raise InputError("the table has a header but no rows")
     roles = _joined_clock(find_roles(table, choices))
     for end, column in (("source", roles.source), ("target", roles.target)):
         if (empty := column.empty()).any():

@@ -13,11 +13,9 @@ def number_ends(source: Column, target: Column) -> tuple[Nodes, Nodes, Array]:
 
     Nodes named by whole numbers are put in rising order, and others as they first appear.
     """
-    if source.values.dtype.is_integer() and target.values.dtype.is_integer():
-        both = np.concatenate([source.values.to_numpy(), target.values.to_numpy()])
-        if both.dtype.kind in "iu":
-            numbers, ids = rank_integers(both)
-            return numbers[: len(source.lines)], numbers[len(source.lines) :], names_from(ids)
+    if source.values.dtype == target.values.dtype and source.values.dtype.is_integer():
+        ids, numbers = rank_integers(source.values.to_numpy(), target.values.to_numpy())
+        return numbers[0], numbers[1], names_from(ids)
     texts = pl.concat([source.texts, target.texts])
     # An accent may be one character or two. Both are the same name, spelled as first met.
     is_ascii = texts.str.len_bytes().sum() == texts.str.len_chars().sum()
@@ -38,7 +36,9 @@ def number_ends(source: Column, target: Column) -> tuple[Nodes, Nodes, Array]:
 
 def names_from(ids: Array) -> Array:
     """Whole numbers as names."""
-    return pl.Series(ids).cast(pl.String).to_numpy()
+    # Splitting one text is the quickest way to make many.
+    texts = pl.DataFrame({"id": ids}).write_csv(include_header=False).split()
+    return np.fromiter(texts, object, len(texts))
 
 
 def two_sided(left: Array, right: Array) -> tuple[Array, Array]:

@@ -14,11 +14,14 @@ from netwright.io.rows import Rows
 
 def read(content: Content, choices: Choices) -> Rows:
     """Read the graph. Nodes are named by their ids, and graphs inside nodes are flattened."""
-    return _GraphML("GraphML").rows(content.data)
+    return _GraphML().rows(content.data)
 
 
 class _GraphML(Document):
-    _keys: tuple[Attribute, ...] = ()
+    def __init__(self) -> None:
+        super().__init__("GraphML")
+        self._keys: tuple[Attribute, ...] = ()
+        self._node_at_depth: dict[int, int] = {}
 
     def start(self, tag: str, values: dict[str, str]) -> None:
         parent = self.open[-1] if self.open else ""
@@ -31,8 +34,11 @@ class _GraphML(Document):
         elif tag == "data" and parent in self.lines:
             if (attribute := self.attributes[parent].get(values.get("key", ""))) is None:
                 raise self.refuse(f"no <key> declares {quoted(values.get('key'))} for {parent}s")
-            self.want_text(attribute, len(self.lines[parent]) - 1)
+            is_edge = parent == "edge"
+            row = len(self.ends) // 2 - 1 if is_edge else self._node_at_depth[len(self.open) - 1]
+            self.want_text(attribute, row)
         elif tag == "node" and parent == "graph":
+            self._node_at_depth[len(self.open)] = len(self.ids)
             self.ids.append(values.get("id"))
             self.lines["node"].append(self.parser.CurrentLineNumber)
         else:
@@ -55,6 +61,8 @@ class _GraphML(Document):
             if self.directed is not None:
                 raise self.refuse("a second graph starts; a file may hold one")
             self.directed = values.get("edgedefault", "").lower() == "directed"
+        elif tag == "graph" and self.directed != (values.get("edgedefault") == "directed"):
+            raise self.refuse("an inner graph has another direction than the outer one")
         elif tag in ("hyperedge", "node", "edge"):
             raise self.refuse(f"a <{tag}> here is not part of a network of pairs")
         elif tag.endswith(":NodeLabel") and self.ids:  # yEd's

@@ -66,7 +66,10 @@ class _Head:
     def header_and_start(self) -> tuple[int | None, int]:
         """The header's row, if there is one, and the first row of data."""
         count = len(self.rows)
-        start = next((row for row in range(count) if self._is_data(row)), count)
+        full = next(row for row in range(count) if len(self.rows[row]) >= self._width)
+        is_headed = full and self._words_above_values(full) and self._are_notes(0, full)
+        top = full if is_headed else 0
+        start = next((row for row in range(top, count) if self._is_data(row)), count)
         for row, texts in enumerate(self.rows):
             if named_ends(texts) and (row <= start or self._are_notes(start, row)):
                 is_last = row + 1 == count
@@ -75,6 +78,8 @@ class _Head:
         start = min(start, count - 1)
         headers = [row for row in range(start) if len(self.rows[row]) >= max(self._width - 1, 1)]
         headers = [row for row in headers if not _is_units(self.rows[row])]
+        while headers[-2:] == [start - 2, start - 1] and self._is_spoiled(start - 1):
+            start = headers.pop()
         if headers and not (self.is_title(headers[-1]) and self._is_apart(headers[-1])):
             return headers[-1], start
         return None, start
@@ -85,11 +90,17 @@ class _Head:
             return False
         if not texts[0] and len(texts) > 2 and row + 1 < len(self.rows) and self.rows[row + 1][0]:
             return False  # the empty corner above row labels
-        has_text_above_values = any(
-            place < len(texts) and not is_value(texts[place]) and not _is_gap(texts[place])
-            for place in self._valued
-        )
-        return not has_text_above_values or (self._width > 1 and recurs(self._cells, row))
+        return not self._words_above_values(row) or (self._width > 1 and recurs(self._cells, row))
+
+    def _words_above_values(self, row: int) -> list[str]:
+        texts = [text for place, text in enumerate(self.rows[row]) if place in self._valued]
+        return [text for text in texts if not is_value(text) and not _is_gap(text)]
+
+    def _is_spoiled(self, row: int) -> bool:
+        """Whether a row that follows a header directly is data, with a value such as "about 5"."""
+        words = self._words_above_values(row)
+        is_next = self._cells.lines[row] == self._cells.lines[row - 1] + 1
+        return is_next and bool(words) and all(re.search(r"(^|\s)\W?\d", word) for word in words)
 
     def is_title(self, row: int) -> bool:
         """Whether a row is words that do not fill the table's columns, and are not in them."""
@@ -100,6 +111,7 @@ class _Head:
         if not is_misfit:
             return False
         is_prose = len(" ".join(texts).split()) > 1 or self._is_apart(row)
+        is_prose |= row + 1 < len(self.rows) and bool(self._words_above_values(row + 1))
         return is_prose and not recurs(self._cells, row, words_only=True)
 
     def _is_apart(self, row: int) -> bool:

@@ -13,7 +13,7 @@ from netwright.io.column import Column
 from netwright.io.ends import names_from, two_sided
 from netwright.io.rows import Rows
 from netwright.io.splitting import EMPTY
-from netwright.io.values import is_value
+from netwright.io.values import MISSING, is_value
 
 _SAY_WHICH = f"say which with {option('format', 'matrix')} or {option('format', 'edges')}"
 _MAX_TITLES = 10
@@ -48,9 +48,18 @@ def _without_first_column(cells: Cells) -> Cells:
     return replace(cells, codes=codes, starts=np.r_[0, np.cumsum(cells.widths - 1)])
 
 
-def _is_numeric(cells: Cells, row: int, first: int = 0) -> bool:
-    codes = cells.codes[cells.starts[row] + first : cells.starts[row + 1]][:50]
-    return all(code >= EMPTY or is_value(cells.words.text(code)) for code in codes.tolist())
+def _is_numeric(cells: Cells, row: int) -> bool:
+    return all(not text or is_value(text) for text in _start_of(cells, row))
+
+
+def _is_mostly_numeric(body: Cells) -> bool:
+    """Whether the first rows are numbers after their labels, but for the odd slip."""
+    texts = [text for row in range(len(body[:5])) for text in _start_of(body, row)[1:]]
+    return sum(is_value(text) or text.lower() in MISSING for text in texts) > 0.75 * len(texts)
+
+
+def _start_of(cells: Cells, row: int) -> list[str]:
+    return [cells.words.text(code) for code in cells[row : row + 1].flat[:50].tolist()]
 
 
 def _labelled(table: Cells, choices: Choices) -> Rows | None:
@@ -64,14 +73,18 @@ def _labelled(table: Cells, choices: Choices) -> Rows | None:
     if could_be_square and len(side) > 1 and set(side.tolist()) == set(top[-len(side) :].tolist()):
         labels = top[-len(side) :]
         if len(top) > 3 or has_corner or body.widths.max() > len(top) or not _is_numeric(table, 0):
-            if all(_is_numeric(body, row, 1) for row in range(min(len(body), 3))):
+            if _is_mostly_numeric(body):
                 names = _labels(labels, table)
                 entries = _entries(body, len(side), 1, choices)
                 place = {code: row for row, code in enumerate(side.tolist())}
                 return square_rows(entries[[place[code] for code in labels.tolist()]], names)
-    if named_ends(table.row(0)) or not all(_is_numeric(body, row, 1) for row in {0, len(body) - 1}):
+    if named_ends(table.row(0)) or not _is_mostly_numeric(body):
         return None
-    if len(body) == len(top) and _is_numeric(body, 0) and not _is_numeric(table, 0):
+    if (
+        len(body) == len(top) > 2 - 2 * is_asked
+        and _is_numeric(body, 0)
+        and not _is_numeric(table, 0)
+    ):
         if (body.widths == len(top)).all() and (is_asked or _is_hollow(body)):
             return _if_sure(_entries(body, len(top), 0, choices), _labels(top, table), is_asked)
     if (has_corner and side.max() < 0 and len(top) > 2) or (is_asked and not _is_numeric(table, 0)):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from netwright.core.errors import InputError
-from netwright.core.types import Array
+from netwright.core.types import Array, Nodes
 from netwright.io.cells import split_cells
 from netwright.io.choices import Choices, option
 from netwright.io.ends import names_from
@@ -34,12 +34,14 @@ def read(content: Content, choices: Choices) -> Rows:
             f"line {body.lines[wrong.argmax()]} lacks a weight that the header declares"
         )
     firsts = body.starts[:-1] - body.starts[0]
-    listed = np.delete(body.flat, np.add.outer(firsts, np.arange(leading)).ravel())
+    listed = (
+        np.delete(body.flat, np.add.outer(firsts, np.arange(leading))) if leading else body.flat
+    )
     source = np.repeat(np.arange(len(body), dtype=np.int32), counts // step)
     lines = body.lines[source]
     target = node_numbers(body, listed[::step], lines, n)
-    _require_both_ways(source, target, m)
-    kept = source <= target
+    _require_both_ways(source, target, m, body.lines)
+    kept = np.flatnonzero(source <= target)
     rows = Rows("METIS", source[kept], target[kept], names_from(np.arange(1, n + 1)), False)
     rows.mutual = np.ones(len(rows.source), bool)
     if has_weights:
@@ -50,16 +52,19 @@ def read(content: Content, choices: Choices) -> Rows:
     return rows
 
 
-def _require_both_ways(source: Array, target: Array, declared: int) -> None:
-    up, down = source < target, source > target
-    loops = len(source) - up.sum() - down.sum()
-    if declared not in (up.sum() + loops, up.sum() + loops // 2) or up.sum() != down.sum():
+def _require_both_ways(source: Nodes, target: Nodes, declared: int, lines: Array) -> None:
+    up, down = np.count_nonzero(source < target), np.count_nonzero(source > target)
+    loops = len(source) - up - down
+    if declared not in (up + loops, up + loops // 2) or up != down:
         raise InputError(
             f"its METIS header declares {declared:,} edges, each to be listed from both ends, "
             f"but it lists {len(source):,} ends"
         )
-    forward = np.sort(source[up].astype(np.int64) << 32 | target[up])
-    backward = np.sort(target[down].astype(np.int64) << 32 | source[down])
-    if (differ := forward != backward).any():
-        low, high = divmod(int(min(forward[differ][0], backward[differ][0])), 2**32)
-        raise InputError(f"the edge between {low + 1} and {high + 1} is listed from one end only")
+    # A checksum, which wraps round: an edge that is listed both ways adds the same to each side.
+    u, v = source.view(np.uint32), target.view(np.uint32)
+    if (u * u * v).sum(dtype=np.uint32) != (v * v * u).sum(dtype=np.uint32) or u.sum() != v.sum():
+        forward, backward = (a.astype(np.int64) << 32 | b for a, b in ((u, v), (v, u)))
+        place = np.isin(forward, backward).argmin()
+        raise InputError(
+            f"line {lines[u[place]]} lists node {v[place] + 1}, which does not list it in return"
+        )

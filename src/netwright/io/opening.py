@@ -122,14 +122,14 @@ def _as_utf8(data: bytes) -> bytes:
     # Lists of names are not prose, so the scoring of how natural the text looks is turned off.
     match = from_bytes(
         data,
-        cp_isolation=["ascii", "utf_8", "utf_16", "cp1252"],
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
         steps=1,
         chunk_size=0,
         preemptive_behaviour=False,
     ).best()
     if match is None or len(re.findall(r"[\0-\x08]", str(match)[:4096])) > 8:
         raise InputError("it is not a network file, or not UTF-8, UTF-16 or Windows-1252 text")
-    return data if match.encoding == "ascii" and not match.bom else str(match).encode()
+    return data if match.encoding == "utf_8" and not match.bom else str(match).encode()
 
 
 def require_declared(n_nodes: int, data: bytes) -> None:

@@ -120,6 +120,8 @@ def _every_row(content: Content, choices: Choices) -> Graph:
         module = _MODULES[format_of(content, choices.format)]
         found = importlib.import_module(f"netwright.io.{module}").read(content, choices)
         graph: Graph = found if isinstance(found, Graph) else found.graph(choices.directed)
+        if choices.directed and not graph.directed and graph.provenance.rows is not None:
+            graph = graph.provenance.rows  # merging has hidden which way they ran
         if isinstance(found, Graph) or not found.has_roles:
             graph = _with_roles(graph, choices)
     graph = graph.with_provenance(replace(graph.provenance, origin=origin))
@@ -189,7 +191,7 @@ def _with_summary(graph: Graph) -> Graph:
     direction = "directed" if graph.directed else "undirected"
     reason = {
         "declared": "as the file declares",
-        "given": "as you asked",
+        "given": "as was asked",
         "assumed": "as the file does not declare a direction",
     }[about.direction]
     sizes = f"{counted(graph.n_nodes, 'node')} and {counted(graph.n_edges, 'edge')}"

@@ -98,7 +98,24 @@ def _find_ends(columns: list[Column], count: int, table: Table) -> list[Column]:
     if len(columns) > 2 and not columns[1].values.dtype.is_numeric():
         if columns[1].texts.str.contains(r"^(<?[-=]+>|--|→)$").all():  # a -> b
             return [columns[0], columns[2]][:count]
+    if count == 2:
+        _refuse_unlikely_ends(columns, table.has_header)
     return columns[:count]
+
+
+def _refuse_unlikely_ends(columns: list[Column], has_header: bool) -> None:
+    first, second = columns[:2]
+    name_ends = f"name the ends, as in {option('source', 1)} and {option('target', 2)}"
+    for column, other in ((first, second), (second, first)):
+        if any(_is_named(column, role) for role in _NAMED) or column.kind == "date" != other.kind:
+            raise InputError(f"{column.title} does not seem to hold nodes; if it does, {name_ends}")
+    is_wide = len(columns) > 3 if first.kind == "text" else has_header and len(columns) > 5
+    if is_wide and all(column.kind == "number" for column in columns[1:]):
+        if first.values.n_unique() == len(first.lines) and "0" in second.texts:
+            raise InputError(
+                f"it could be a matrix, with a label for each row; if so, use "
+                f"{option('format', 'matrix')}, and if not, {name_ends}"
+            )
 
 
 def _is_no_end(columns: list[Column], has_header: bool) -> bool:
@@ -131,7 +148,8 @@ def _is_no_end(columns: list[Column], has_header: bool) -> bool:
 def _counts_rows(column: Column) -> bool:
     if not column.values.dtype.is_integer() or column.values.has_nulls():
         return False
-    return bool((np.diff(column.values.to_numpy().astype(np.int64)) > 0).all())
+    numbers = column.values.to_numpy()
+    return column.values.is_sorted() and bool((numbers[1:] > numbers[:-1]).all())
 
 
 def _has_fractions(column: Column) -> bool:

@@ -28,9 +28,11 @@ def find_separator(data: bytes, *, one_column: bool) -> str:
     sample, is_whole = data[start : start + size], start + size >= len(data)
     lines = [line.strip() for line in sample.decode(errors="ignore").splitlines()]
     lines = [line for line in lines[: None if is_whole else -1] if line and line[0] not in "#%"]
+    late = _late(lines)
+    if len(last := {line[-1] for line in late}) == 1 and last < set(",;|") and one_column:
+        return last.pop()  # an empty column ends each row
     if one_column and _is_one_column(lines):
         return NO_SEPARATOR
-    late = _late(lines)
     if late and all(re.match(r"[^\s,;]+ [^\s,;]+ \{.*\}$", line) for line in late):
         return " "
     shapes = {
@@ -81,6 +83,8 @@ def _is_one_column(lines: list[str]) -> bool:
         return False
     first = next(row for row, line in enumerate(lines) if is_value(line.strip('"')))
     values = [line for line in lines[first:] if is_value(line.strip('"'))]
+    if first and "," in lines[first - 1] and all("," in line for line in lines[first:]):
+        return False
     if not all(re.fullmatch(r"[-\d.]+([, ][\d.]+)+", line) for line in values):
         return True
     mark = "," if "," in values[0] else " "

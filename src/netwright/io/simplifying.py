@@ -6,9 +6,14 @@ import numpy as np
 
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
+from netwright.core.intrinsics import prefetch
+from netwright.core.kernel import inline, kernel
 from netwright.core.merging import first_of_pair, merge_rows
-from netwright.core.types import Floats, Nodes
+from netwright.core.types import Array, Floats, Mask, Nodes
 from netwright.core.view import counted
+
+_SIFT_FROM = 2**18
+_AHEAD = 24
 
 
 def simplified(g: Graph) -> Graph:
@@ -16,22 +21,24 @@ def simplified(g: Graph) -> Graph:
 
     Where every edge is listed both ways with equal weight, the mirror rows add nothing.
     """
-    first = first_of_pair(g.source, g.target, g.n_nodes, directed=g.directed)
-    kept = np.count_nonzero(first == np.arange(g.n_edges, dtype=np.int32))
-    if kept == g.n_edges:
-        vars(g)["is_simple"] = True
-        return g
-    loops = np.count_nonzero(first < 0)
-    repeats = g.n_edges - kept - loops
-    edges = merge_rows(first, {"source": g.source, "target": g.target, **g.edges})
+    suspects = _suspects(g)
+    few = Graph.adopt(g.source[suspects], g.target[suspects], g.n_nodes)
+    first = first_of_pair(few.source, few.target, g.n_nodes, directed=g.directed)
+    stays = first == np.arange(few.n_edges, dtype=np.int32)
+    loops = int(np.count_nonzero(first < 0))
+    repeats = few.n_edges - int(np.count_nonzero(stays)) - loops
+    edges = {"source": g.source, "target": g.target, **g.edges}
+    if loops or repeats:
+        merged = merge_rows(first, {name: column[suspects] for name, column in edges.items()})
+        edges = merged if few.n_edges == g.n_edges else _put_back(edges, merged, suspects, stays)
     notes = [f"Dropped {counted(loops, 'self-loop')}."] * bool(loops)
     asymmetric = g.provenance.asymmetric
     if repeats:
         how = "" if g.weight is None else ", adding their weights"
         if g.weight is not None and not g.directed:
-            one_way, differ = _mirror(g, first, g.weight)
+            one_way, differ = _mirror(few, first, g.weight[suspects])
             asymmetric |= differ
-            if one_way is not None:
+            if one_way is not None and len(one_way) == len(edges["weight"]):
                 edges["weight"], how = one_way, "; each edge is listed both ways and weighed once"
         how += "" if g.time is None else "; a merged edge keeps its earliest time"
         notes.append(f"Merged {counted(repeats, 'repeated row')}{how}.")
@@ -51,6 +58,59 @@ def simplified(g: Graph) -> Graph:
         ),
         history=g.history,
     )
+
+
+def _suspects(g: Graph) -> Nodes:
+    """The rows that may be loops or repeats. In a long list, sifting spares most rows a sort."""
+    rows = np.empty(g.n_edges, np.int32)
+    if g.n_edges >= _SIFT_FROM:
+        marks = np.zeros(1 << (g.n_edges // 8).bit_length(), np.uint64)
+        count = _sift(g.source, g.target, g.directed, marks, rows)
+        if 2 * count < g.n_edges:
+            return rows[:count]
+    return np.arange(g.n_edges, dtype=np.int32)
+
+
+def _put_back(
+    columns: dict[str, Array], merged: dict[str, Array], suspects: Nodes, stays: Mask
+) -> dict[str, Array]:
+    """The columns, with the merged rows in place of the suspects that stay and no others."""
+    kept = np.ones(len(columns["source"]), bool)
+    kept[suspects] = stays
+    places = (suspects - np.cumsum(~stays))[stays]
+    columns = {name: column[kept] for name, column in columns.items()}
+    for name, column in columns.items():
+        column[places] = merged[name]
+    return columns
+
+
+@kernel
+def _sift(source: Nodes, target: Nodes, directed: bool, marks: Array, rows: Nodes) -> int:
+    """List the loops, and the rows whose pair hashes to a bit that was marked twice.
+
+    The low half of each word of `marks` says "once" and the high half "twice".
+    """
+    count, mask, half = 0, len(marks) - 1, np.uint64(32)
+    for is_second_pass in (False, True):
+        for edge in range(len(source)):
+            if edge + _AHEAD < len(source):
+                prefetch(
+                    marks, _mix(source[edge + _AHEAD], target[edge + _AHEAD], directed) >> 5 & mask
+                )
+            mix = _mix(source[edge], target[edge], directed)
+            word, bit = np.uint64(mix >> 5 & mask), np.uint64(1 << (mix & 31))
+            if is_second_pass:
+                rows[np.uint32(count)] = edge
+                count += (marks[word] >> half & bit != 0) | (source[edge] == target[edge])
+            else:
+                marks[word] |= (marks[word] & bit) << half | bit
+    return count
+
+
+@inline
+def _mix(u: int, v: int, directed: bool) -> int:
+    low, high = (u, v) if directed else (min(u, v), max(u, v))
+    return (low * 0x4F1BBCDCBFA53E0B ^ high) * 0x2545F4914F6CDD1D >> 29
 
 
 def _mirror(g: Graph, first: Nodes, weight: Floats) -> tuple[Floats | None, bool]:

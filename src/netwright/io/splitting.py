@@ -1,17 +1,37 @@
 """The kernels that split text into cells, and number its distinct words."""
 
-import numpy as np
+from typing import Any
 
-from netwright.core.intrinsics import prefetch
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from netwright.core.intrinsics import prefetch, trailing_zeros
 from netwright.core.kernel import inline, kernel
 from netwright.core.types import Array
 
 EMPTY = -1
 """The code of an empty cell: word 0 is the empty word."""
 
+LINE, CELLS, COMMENTS, NARROWEST = range(4)
+"""The places in a tally."""
+
 _PENDING = -2
 _TAB, _LF, _CR, _SPACE, _QUOTE, _HASH, _PERCENT, _ZERO, _BRACE = b'\t\n\r "#%0{'
 _MAX_DIGITS = 18
+
+
+def _load_word(_: Any, array: Any, position: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        data = context.make_array(array)(context, builder, arguments[0]).data
+        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(64).as_pointer())
+        return builder.load(address, align=1)
+
+    return types.uint64(array, types.int64), emit
+
+
+_eight_bytes: Any = intrinsic(_load_word)
 
 
 @inline
@@ -39,6 +59,15 @@ def _ends_cell(byte: int, separator: int) -> bool:
 def _digits(data: Array, start: int) -> tuple[int, int]:
     """The number that starts here and where it stops; EMPTY if printing it would not give it."""
     at, value = start, 0
+    if start + 8 <= len(data):  # eight bytes at once, with no branch on the number's length
+        word = _eight_bytes(data, start) ^ np.uint64(0x3030303030303030)
+        not_digits = (word + np.uint64(0x7676767676767676) | word) & np.uint64(0x8080808080808080)
+        count = trailing_zeros(not_digits) >> 3
+        if count:
+            word <<= np.uint64(64 - 8 * count)
+            word = word * np.uint64(10 << 8 | 1) >> np.uint64(8) & np.uint64(0x00FF00FF00FF00FF)
+            word = word * np.uint64(100 << 16 | 1) >> np.uint64(16) & np.uint64(0x0000FFFF0000FFFF)
+            at, value = start + count, np.int64(word * np.uint64(10000 << 32 | 1) >> np.uint64(32))
     while _byte(data, at) >= _ZERO and _byte(data, at) <= _ZERO + 9:
         value = 10 * value + _byte(data, at) - _ZERO
         at += 1
@@ -85,31 +114,64 @@ def _copy_bare(data: Array, at: int, separator: int, text: Array, size: int) -> 
     return at, kept
 
 
+@inline
+def _plain_rows(
+    data: Array,
+    at: int,
+    separator: int,
+    tally: Array,
+    codes: Array,
+    n_cells: int,
+    stops: Array,
+    lines: Array,
+    n_rows: int,
+) -> tuple[int, int, int]:
+    """Race through rows that are nothing but whole numbers, each with one separator or line end."""
+    line, offset, narrowest = tally[LINE], tally[CELLS], tally[NARROWEST]
+    cursor, cell = at, n_cells
+    while True:
+        code, stop = _digits(data, cursor)
+        if code == EMPTY or stop + 2 >= len(data):
+            break
+        codes[np.uint64(cell)], byte = code, _byte(data, stop)
+        cell, cursor = cell + 1, stop + 1
+        if _ends_line(byte):
+            cursor += byte == _CR and _byte(data, cursor) == _LF
+            stops[np.uint64(n_rows)], lines[np.uint64(n_rows)] = offset + cell, line
+            narrowest = min(narrowest, cell - n_cells)
+            at, n_cells, n_rows, line = cursor, cell, n_rows + 1, line + 1
+        elif byte != separator:
+            break
+    tally[LINE], tally[NARROWEST] = line, narrowest
+    return at, n_cells, n_rows
+
+
 @kernel
 def split_block(
     data: Array,
     is_last: bool,
     separator: int,
     keep_blank: bool,
-    line: int,
+    tally: Array,
     codes: Array,
-    widths: Array,
+    stops: Array,
     lines: Array,
     text: Array,
-) -> tuple[int, int, int, int, int, int, bool]:
+) -> tuple[int, int, int, int, bool]:
     """Split the whole rows of a block.
 
     A whole number is its own code. Other cells go to `text`, each ended by a zero, and wait for
-    `number_words`. Gives the bytes used, the next line, the counts of cells, rows, bytes of text
-    and comments, and whether a quote was left open.
+    `number_words`. Gives the bytes used, the counts of cells, rows and bytes of text, and whether a
+    quote was left open. `tally` runs on from block to block.
     """
-    at = n_cells = n_rows = size = comments = (
-        len(data) * 0
-    )  # a literal would compile each step twice
+    at = n_cells = n_rows = size = len(data) * 0  # a literal would compile each step twice
     while at < len(data):
-        before = (at, line, n_cells, n_rows, size, comments)
+        at, n_cells, n_rows = _plain_rows(
+            data, at, separator, tally, codes, n_cells, stops, lines, n_rows
+        )
+        before = (at, n_cells, n_rows, size)
         first = filled = n_cells
-        breaks = 0
+        breaks = separators = 0
         is_comment = data[at] == _HASH or data[at] == _PERCENT
         while not is_comment:
             while _is_blank(_byte(data, at), separator):
@@ -147,18 +209,20 @@ def split_block(
                 filled = n_cells
             byte = _byte(data, stop)
             at = stop + (not _ends_line(byte))
+            separators += not _ends_line(byte)
         while not _ends_line(_byte(data, at)):
             at += 1
         if at + 1 >= len(data) and not is_last:
             return (*before, False)
         at += 1 + (_byte(data, at) == _CR and _byte(data, at + 1) == _LF)
         n_cells = filled
-        comments += is_comment
+        tally[COMMENTS] += is_comment
         if n_cells > first or (keep_blank and not is_comment):
-            widths[np.uint64(n_rows)], lines[np.uint64(n_rows)] = n_cells - first, line
+            stops[np.uint64(n_rows)], lines[np.uint64(n_rows)] = tally[CELLS] + n_cells, tally[LINE]
+            tally[NARROWEST] = min(tally[NARROWEST], separators + 1)
             n_rows += 1
-        line += 1 + breaks
-    return at, line, n_cells, n_rows, size, comments, False
+        tally[LINE] += 1 + breaks
+    return at, n_cells, n_rows, size, False
 
 
 @kernel

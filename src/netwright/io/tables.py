@@ -109,7 +109,9 @@ def table_of(layout: Layout, origin: str, choices: Choices) -> Table:
         if _has_row_labels(body, header):
             header = ["", *header]
     usual = int(np.median(body[:999].widths)) if header is None else len(header)
-    if width > usual:
+    if width > usual and not (
+        header is None and choices.separator != " " and width <= body.narrowest
+    ):
         row = int((body.widths > usual).argmax())
         raise InputError(
             f"line {body.lines[row]} has {body.widths[row]} cells, but "

@@ -1,6 +1,7 @@
 """Numbers and dates, as people type them."""
 
 import re
+import unicodedata
 
 import polars as pl
 
@@ -31,7 +32,11 @@ _IS_VALUE = [re.compile(pattern) for pattern in (*_SPELLINGS.values(), DATE)]
 
 def is_value(text: str) -> bool:
     """Whether a cell could be a number or a date."""
-    text = text.replace("−", "-")
+    if text.isdigit():
+        return True
+    text = unicodedata.normalize("NFKC", text).replace("−", "-")
+    if text.lower().lstrip("+-") in ("inf", "infinity"):
+        return True
     return any(map(str.isdigit, text)) and any(pattern.match(text) for pattern in _IS_VALUE)
 
 

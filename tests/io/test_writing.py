@@ -1,0 +1,209 @@
+import csv
+from pathlib import Path
+
+import igraph
+import networkx as nx
+import numpy as np
+import polars as pl
+import pytest
+from scipy.io import mmread
+
+import netwright as nw
+from netwright.core.graph import History
+from netwright.core.provenance import Provenance
+from netwright.io import graphml
+
+NAMES = [
+    "=1+1",
+    "<script>",
+    "$x^$",
+    "'=a",
+    "-5",
+    "007",
+    "NA",
+    " a ",
+    "a,b;c",
+    "#x",
+    "%",
+    "Łódź",
+    "😀",
+]
+NAMES += ["a\tb", "&amp;", "source", "{", "*Arcs", "]", "1,5", "@"]
+HARD_NAMES = ['"', "a\nb", "a\r\nb", "\\"]
+RICH = ["parquet", "graphml", "gexf", "gml"]
+
+
+def random_graph(rng, suffix):
+    """A multigraph with as much as the format holds."""
+    n = int(rng.integers(1, 9))
+    m = n + int(rng.integers(0, 9))
+    source, target = np.r_[np.arange(n), rng.integers(n, size=m - n)], rng.integers(n, size=m)
+    n += int(rng.integers(3)) * (suffix not in ("csv", "tsv"))
+    pool = NAMES + HARD_NAMES * (suffix != "net")
+    names = [pool[place] for place in rng.permutation(len(pool))[:n]]
+    g = nw.Graph(
+        source,
+        target,
+        directed=rng.random() < 0.5,
+        names=[str(node + 1) for node in range(n)] if suffix == "mtx" else names,
+        weight=rng.normal(size=m) * 10.0 ** rng.integers(-20, 20, m)
+        if rng.random() < 0.7
+        else None,
+    )
+    if suffix not in ("net", "mtx"):
+        ticks = rng.integers(2 * 10**15, size=m)
+        times = [ticks, ticks / 7, ticks.astype("datetime64[us]")][rng.integers(3)]
+        g = g.with_edges({"time": times, "kind": [f"={pool[edge]}" for edge in range(m)]})
+    if suffix in RICH:
+        g = g.with_nodes({"size": rng.random(n), "group": rng.integers(5, size=n), "note": names})
+    return g
+
+
+def contents(g):
+    ends = zip(g.labels[g.source].tolist(), g.labels[g.target].tolist(), strict=True)
+    nodes = zip(*(g.nodes[name].tolist() for name in sorted(g.nodes)), strict=True)
+    edges = {name: column.tolist() for name, column in g.edges.items()}
+    return g.directed, [pair if g.directed else set(pair) for pair in ends], set(nodes), edges
+
+
+@pytest.mark.parametrize("suffix", [*RICH, "csv", "tsv", "net", "mtx"])
+def test_round_trips(suffix, tmp_path):
+    for seed in range(30):
+        g = random_graph(np.random.default_rng(seed), suffix)
+        nw.write(g, path := tmp_path / f"a.{suffix}{['', '.gz', '.bz2', '.xz', '.zip'][seed % 5]}")
+        assert contents(nw.read(path, multi=True)) == contents(g), seed
+
+
+@pytest.mark.parametrize("suffix", [*RICH, "csv", "net", "mtx", "graph", "json"])
+def test_a_damaged_file_gives_a_graph_or_an_input_error(suffix, tmp_path):
+    rng, path = np.random.default_rng(0), tmp_path / f"a.{suffix}"
+    typed = {
+        "graph": "4 2 11\n9 2 5\n9 1 5 4 6\n9\n9 2 6\n",
+        "json": '{"nodes":[{"id":1,"k":2},{"id":"b"}],"links":[{"source":1,"target":"b"}]}',
+    }
+    path.write_text(typed[suffix]) if suffix in typed else nw.write(random_graph(rng, suffix), path)
+    whole, expected = path.read_bytes(), contents(nw.read(path, multi=True))
+    for trial in range(150):
+        at, is_cut = rng.integers(len(whole)), trial % 3 == 0
+        stray = bytes([rng.choice(list(b'"[]<>\n 0,-.\0\xe9*x'))])
+        path.write_bytes(whole[:at] if is_cut else whole[:at] + stray + whole[at + trial % 4 :])
+        try:
+            g = nw.read(path, multi=True)
+        except nw.InputError:
+            continue
+        assert nw.Graph(g.source, g.target, names=g.names, weight=g.weight).n_nodes == g.n_nodes
+        if is_cut and suffix in (*RICH, "json"):  # these say where they end
+            assert contents(g) == expected
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_peers_open_what_we_write(directed, tmp_path):
+    names = ["=1+1", "<b>", "a b", "alone"]
+    g = nw.Graph([0, 1, 1], [1, 2, 2], directed=directed, weight=[1e-7, 2, -3], names=names)
+    readers = {
+        "gml": nx.read_gml,
+        "graphml": nx.read_graphml,
+        "gexf": nx.read_gexf,
+        "net": nx.read_pajek,
+    }
+    for suffix, reader in readers.items():
+        nw.write(g, path := tmp_path / f"a.{suffix}")
+        peer = reader(path)
+        assert list(peer) == names and peer.is_directed() == directed
+        assert list(peer.edges(data="weight")) == list(g.to_networkx().edges(data="weight"))
+        if suffix != "gexf":
+            peer = igraph.read(str(path))
+            assert (
+                peer.get_edgelist() == [(0, 1), (1, 2), (1, 2)] and peer.is_directed() == directed
+            )
+            assert peer.es["weight"] == g.weight.tolist()
+            assert names in [peer.vs[name] for name in peer.vs.attributes()]
+    nw.write(g, path := tmp_path / "a.mtx", drop=True)
+    assert (mmread(path, spmatrix=False) != g.to_scipy()).nnz == 0
+
+
+def test_formulas_stay_text_in_a_spreadsheet(tmp_path):
+    nw.write([("=1+1", "@a"), ("+1", "-2+3")], path := tmp_path / "a.csv")
+    assert list(csv.reader(path.read_text().splitlines()))[1:] == [
+        ["'=1+1", "'@a"],
+        ["'+1", "'-2+3"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("g", "suffix", "lost"),
+    [
+        (nw.Graph([0], [1], n_nodes=3), "csv", "1 isolated node"),
+        (nw.Graph([0], [1]).with_nodes({"size": [1, 2]}), "csv", "node column 'size'"),
+        (nw.Graph([0], [1], time=[5]), "net", "edge column 'time'"),
+        (nw.Graph([0], [1], names=['"', "b"]), "net", "node names"),
+        (nw.Graph([0], [1], names=["a", "b"]), "mtx", "node names"),
+        (nw.Graph([0], [1], names=[1, "1"]), "gml", "node names"),
+        (nw.Graph([0], [1], names=["\x01", "b"]), "graphml", "node names"),
+        (nw.Graph([0], [1]).with_edges({"a b": [1]}), "gml", "edge column 'a b'"),
+        (nw.Graph([0], [1], names=[object(), 1]), "parquet", "Python objects"),
+    ],
+)
+def test_a_loss_is_refused_unless_dropped(g, suffix, lost, tmp_path, capsys):
+    with pytest.raises(nw.InputError, match=f"{lost}.*--drop"):
+        nw.write(g, path := tmp_path / f"a.{suffix}")
+    assert not list(tmp_path.iterdir())
+    nw.write(g, path, drop=True)
+    assert lost in capsys.readouterr().err and nw.read(path).n_edges == 1
+
+
+def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    (path := tmp_path / "a.graphml").write_text("old")
+    monkeypatch.setattr(graphml, "write_lines", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        nw.write([(0, 1)], path)
+    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+
+
+def everything():
+    """The graph that fixtures/version1.parquet holds."""
+    ever = nw.Graph([0, 1], [1, 2], time=[1, 2])
+    g = nw.Graph(
+        [0], [1], weight=[2.5], time=np.array(["2020-01-02"], "M8[s]"), names=[(1, 2), 7, "7"]
+    )
+    g = g.with_nodes({"side": np.array([0, 1, 1], np.int8), "note": ["a", None, ""]})
+    return nw.Graph.adopt(
+        g.source,
+        g.target,
+        3,
+        nodes=g.nodes,
+        edges={**g.edges, "open": np.array([True])},
+        provenance=Provenance(direction="assumed", asymmetric=True, rows=ever),
+        history=History(ever, np.full(3, np.inf), np.array([np.inf, 3])),
+    )
+
+
+def test_parquet_is_lossless_and_version_1_still_opens(tmp_path):
+    nw.write(g := everything(), path := tmp_path / "a.parquet")
+    for back in (nw.read(path), nw.read(Path(__file__).parent / "fixtures" / "version1.parquet")):
+        assert contents(back) == contents(g)
+        assert all(
+            column.dtype == {**back.nodes, **back.edges}[name].dtype
+            for name, column in {**g.nodes, **g.edges}.items()
+        )
+        about = back.provenance
+        assert (about.direction, about.asymmetric, about.rows.n_edges) == ("assumed", True, 2)
+        assert (back.at(2).n_edges, back.at(3).n_edges) == (2, 1)
+
+
+def test_parquet_from_a_later_release_is_refused(tmp_path):
+    frame, path = pl.DataFrame({"source": [0], "target": [1]}), tmp_path / "a.parquet"
+    frame.write_parquet(path, metadata={"netwright": '{"version": 2}'})
+    with pytest.raises(nw.InputError, match="upgrade"):
+        nw.read(path)
+
+
+@pytest.mark.parametrize("suffix", [*RICH, "net", "mtx"])
+@pytest.mark.parametrize("n", [0, 2])
+def test_graphs_without_edges(suffix, n, tmp_path):
+    nw.write(nw.Graph([], [], n_nodes=n, directed=True), path := tmp_path / f"a.{suffix}")
+    g = nw.read(path)
+    assert (g.n_nodes, g.n_edges, g.directed) == (n, 0, True)
