@@ -23,7 +23,7 @@ from netwright.models import (
     Henneberg,
     Schedule,
 )
-from netwright.models.growth import sampling
+from netwright.models.growth import running
 
 ARRIVALS = Schedule.arrivals([0, 1, 1, 2])
 EVERYTHING = {"fitness": "uniform()", "aging": 0.5, "internal_links": 0.5, "deletion": 0.3}
@@ -64,7 +64,7 @@ def test_chunks_do_not_change_a_sample(options, monkeypatch):
     model = Growth(40_000, 2, **options)
     whole = model.sample(rng=0)
     cuts = lambda start, stop, *_, **__: [(i, min(i + 77, stop)) for i in range(start, stop, 77)]  # noqa: E731
-    monkeypatch.setattr(sampling, "chunks", cuts)
+    monkeypatch.setattr(running, "chunks", cuts)
     assert np.array_equal(model.sample(rng=0).target, whole.target)
 
 

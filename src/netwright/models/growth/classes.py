@@ -33,7 +33,7 @@ class Classes(NamedTuple):
         below = np.cumsum(self.shares) - self.shares / 2
         above = np.cumsum(self.shares[::-1])[::-1] - self.shares / 2
         pool = np.unique(np.log(below / above).clip(-16, 16) // width, return_inverse=True)[1]
-        shares = np.bincount(pool, self.shares)
+        shares = np.bincount(pool, self.shares).astype(np.float64)
         values = np.bincount(pool, self.shares * self.values) / shares
         return self._replace(values=values, shares=shares)
 

@@ -23,16 +23,16 @@ class _Boltzmann(stats.rv_continuous):
         options: dict[str, Any] = super()._updated_ctor_param()  # type: ignore[misc]
         return options | {"energy": self.energy, "beta": self.beta}
 
-    def _pdf(self, x: Any) -> Any:
+    def _pdf(self, x: Any, *_: Any) -> Any:
         return self.energy.pdf(-np.log(x) / self.beta) / (self.beta * x)
 
-    def _cdf(self, x: Any) -> Any:
+    def _cdf(self, x: Any, *_: Any) -> Any:
         return self.energy.sf(-np.log(x) / self.beta)
 
-    def _ppf(self, q: Any) -> Any:
+    def _ppf(self, q: Any, *_: Any) -> Any:
         return np.exp(-self.beta * self.energy.isf(q))
 
-    def _isf(self, q: Any) -> Any:
+    def _isf(self, q: Any, *_: Any) -> Any:
         return np.exp(-self.beta * self.energy.ppf(q))
 
 
@@ -48,7 +48,7 @@ def fitness_from_energy(energy: Fitness, inverse_temperature: float) -> Law:
     require_number("inverse_temperature", inverse_temperature, above=0)
     law = _check_energy(energy)
     top, bottom = np.exp(-inverse_temperature * np.array(law.support(), float))
-    return _Boltzmann(law, inverse_temperature, a=bottom, b=top, name="boltzmann_factor")()  # type: ignore[no-any-return,unused-ignore]
+    return _Boltzmann(law, inverse_temperature, a=bottom, b=top, name="boltzmann_factor")()  # type: ignore[return-value]
 
 
 def critical_inverse_temperature(energy: Fitness) -> float:

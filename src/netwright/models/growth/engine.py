@@ -16,7 +16,7 @@ from netwright.core.types import Seed
 from netwright.models.growth.plan import Plan
 from netwright.models.growth.predictions import predict
 from netwright.models.growth.rules import check
-from netwright.models.growth.sampling import sample
+from netwright.models.growth.sampling import Sampler
 from netwright.models.growth.schedule import Schedule
 from netwright.models.growth.theory import GrowthTheory
 from netwright.models.laws import Fitness, Values
@@ -38,12 +38,16 @@ class EngineModel(Model):
     def _plan(self) -> Plan:
         return Plan(self.engine, Provenance(repr(self)))
 
+    @cached_property
+    def _sampler(self) -> Sampler:
+        return Sampler(self._plan)
+
     def __getstate__(self) -> dict[str, Any]:
         return self.parameters()  # the plan is quicker to make than to send
 
     def sample(self, *, rng: Seed = None) -> Graph:
         """Grow one network."""
-        return sample(self._plan, np.random.default_rng(rng))
+        return self._sampler(np.random.default_rng(rng))
 
     def theory(self) -> GrowthTheory:
         """The exponents, the degree law and the phase, as far as they are known."""

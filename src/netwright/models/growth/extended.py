@@ -15,8 +15,16 @@ from netwright.core.progress import chunks
 from netwright.core.provenance import Provenance
 from netwright.core.types import Array, Floats, Integers, Nodes, Seed
 from netwright.models.growth.master import degrees_past, stationary
-from netwright.models.growth.network import EDGES, NEVER, Network, free_slot, join, new_pair_table
-from netwright.models.growth.sampling import survivors
+from netwright.models.growth.network import (
+    EDGES,
+    NEVER,
+    Network,
+    as_int,
+    free_slot,
+    join,
+    new_pair_table,
+)
+from netwright.models.growth.running import survivors
 from netwright.models.growth.stream import new_stream, uniform
 from netwright.models.growth.theory import GrowthTheory
 
@@ -79,7 +87,7 @@ class ExtendedBarabasiAlbert(Model):
         live = _Live(node, after, first, edge, made, np.zeros(2, np.int64))
         for start, stop in chunks(0, len(kinds), "Growing", first=1 + 2**14 // self.m):
             _step(net, live, kinds, int(self.m), start, stop)
-        ever = slice(net.count[EDGES])
+        ever = slice(net.counts[EDGES])
         graph = Graph.adopt(
             source[ever],
             target[ever],
@@ -140,43 +148,43 @@ class _Live(NamedTuple):
     first: Nodes  # each node's first end
     edge: Nodes  # each link's place in the network's log
     made: Nodes  # each logged edge's step
-    count: Integers
+    counts: Integers
 
 
 @kernel
 def _step(net: Network, live: _Live, kinds: Array, m: int, start: int, stop: int) -> None:
     for step in range(start, stop):
-        kind, n, n_ends = kinds[step], live.count[_NODES], live.count[_ENDS]
+        kind, n, n_ends = kinds[step], live.counts[_NODES], live.counts[_ENDS]
         for link in range(step if kind == _START else m):
-            end = live.count[_ENDS]
+            end = live.counts[_ENDS]
             u = int(uniform(net.stream) * n) if kind == _LINK else n
             if kind == _REWIRE:
                 end = _cut(net, live, step)
-                u = np.int64(live.node[end ^ 1])
+                u = as_int(live.node[end ^ 1])
             elif kind == _LINK and net.degree[u] == n - 1:
                 continue
             else:
                 _hang(net, live, end, u)
                 end += 1
             if kind != _ARRIVE:  # a newcomer's draws see frozen weights
-                n_ends = live.count[_ENDS]
+                n_ends = live.counts[_ENDS]
             v = link if kind == _START else _target(net, live, u, n_ends, end)
             _hang(net, live, end, v)
-            live.count[_ENDS] += 2 * (kind != _REWIRE)
-            live.edge[end >> 1], live.made[net.count[EDGES]] = net.count[EDGES], step
+            live.counts[_ENDS] += 2 * (kind != _REWIRE)
+            live.edge[end >> 1], live.made[net.counts[EDGES]] = net.counts[EDGES], step
             join(net, u, v, free_slot(net, u, v))
-        live.count[_NODES] += kind <= _ARRIVE
+        live.counts[_NODES] += kind <= _ARRIVE
 
 
 @inline
 def _target(net: Network, live: _Live, u: int, n_ends: int, loose_end: int) -> int:
     """A node that u may join, in proportion to k + 1."""
-    n = live.count[_NODES]
+    n = live.counts[_NODES]
     while True:
         pick = int(uniform(net.stream) * (n + n_ends))
-        v = pick if pick < n else np.int64(live.node[pick - n])
+        v = pick if pick < n else as_int(live.node[pick - n])
         if pick - n != loose_end and free_slot(net, u, v) >= 0:
-            return int(v)
+            return v
 
 
 @inline
@@ -188,16 +196,16 @@ def _hang(net: Network, live: _Live, end: int, node: int) -> None:
 @inline
 def _cut(net: Network, live: _Live, step: int) -> int:
     """Take a uniform end from a uniform node that has one."""
-    node = int(uniform(net.stream) * live.count[_NODES])
+    node = int(uniform(net.stream) * live.counts[_NODES])
     while not net.degree[node]:
-        node = int(uniform(net.stream) * live.count[_NODES])
-    before, end = -1, np.int64(live.first[node])
+        node = int(uniform(net.stream) * live.counts[_NODES])
+    before, end = -1, as_int(live.first[node])
     for _ in range(int(uniform(net.stream) * net.degree[node])):
-        before, end = end, np.int64(live.after[end])
+        before, end = end, as_int(live.after[end])
     if before < 0:
         live.first[node] = live.after[end]
     else:
         live.after[before] = live.after[end]
     net.degree[node] -= 1
     net.removed[live.edge[end >> 1]] = step
-    return int(end)
+    return end

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from netwright.core.checks import require_memory
-from netwright.core.types import Floats, Integers
+from netwright.core.types import Array, Floats, Integers
 
 
 def births(m: float) -> list[tuple[int, float]]:
@@ -13,7 +13,7 @@ def births(m: float) -> list[tuple[int, float]]:
     return [(int(m), 1 - m % 1)] + [(int(m) + 1, m % 1)] * (m % 1 > 0)
 
 
-def stationary(m: float, up: Floats, down: Floats) -> Floats:
+def stationary(m: float, up: Array, down: Array) -> Floats:
     """Solve (1 + u_k + d_k) p_k = δ_km + u_(k-1) p_(k-1) + d_(k+1) p_(k+1).
 
     Nodes that rise past the last degree are lost, so the law is short by u p at that degree.

@@ -10,11 +10,14 @@ from netwright.core.kernel import inline
 from netwright.core.types import Floats, Integers, Nodes
 from netwright.models.growth.stream import GOLDEN, Stream
 
-# Entries of `Network.count`.
+# Entries of `Network.counts`.
 EDGES, FORGOTTEN = range(2)
 NEVER = 2**31 - 1
 # Stands for a weight of zero. Such nodes are drawn only when no other is left, and then uniformly.
 TINY = 1e-290
+
+# A callee is compiled anew for each width of integer, and each literal, that it is given.
+as_int: Callable[[Any], int] = np.int64  # type: ignore[assignment]
 
 
 class Network(NamedTuple):
@@ -23,9 +26,9 @@ class Network(NamedTuple):
     source: Nodes
     target: Nodes
     removed: Nodes  # the step that deleted each edge, or NEVER; empty if none can be
-    pairs: Nodes  # a hash table of edge numbers plus one; those up to count[FORGOTTEN] are void
+    pairs: Nodes  # a hash table of edge numbers plus one; those up to counts[FORGOTTEN] are void
     degree: Nodes  # the k of the attachment law, as it stood before this step
-    count: Integers
+    counts: Integers
     stream: Stream
     directed: bool
     multi: bool
@@ -75,7 +78,7 @@ def weight(law: Law, node: int, k: int) -> float:
 @inline
 def node_at(net: Network, end: int) -> int:
     """The node at an edge end: edge e has the ends 2e, its source, and 2e + 1."""
-    return int(np.int64(net.target[end >> 1] if end & 1 else net.source[end >> 1]))
+    return as_int(net.target[end >> 1] if end & 1 else net.source[end >> 1])
 
 
 @inline
@@ -86,22 +89,22 @@ def free_slot(net: Network, u: int, v: int) -> int:
     if net.multi:
         return 0
     key = np.uint64(max(u, v)) << np.uint64(31) | np.uint64(min(u, v))
-    slot = np.int64(key * GOLDEN >> np.uint64(32))
+    slot = as_int(key * GOLDEN >> np.uint64(32))
     while True:
         slot &= len(net.pairs) - 1
         edge = net.pairs[np.uint32(slot)] - 1
-        if edge < net.count[FORGOTTEN]:
-            return int(slot)
+        if edge < net.counts[FORGOTTEN]:
+            return slot
         a, b = net.source[np.uint32(edge)], net.target[np.uint32(edge)]
         if (a == u and b == v) or (a == v and b == u and not net.directed):
             gone = len(net.removed) > 0 and net.removed[edge] != NEVER
-            return int(slot) if gone else -1
+            return slot if gone else -1
         slot += 1
 
 
 @inline
 def join(net: Network, u: int, v: int, slot: int) -> None:
     """Add an edge, whose pair has this free slot."""
-    edge = net.count[EDGES]
+    edge = net.counts[EDGES]
     net.source[np.uint32(edge)], net.target[np.uint32(edge)] = u, v
-    net.pairs[np.uint32(slot)] = net.count[EDGES] = edge + 1
+    net.pairs[np.uint32(slot)] = net.counts[EDGES] = edge + 1

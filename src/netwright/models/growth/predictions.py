@@ -144,7 +144,7 @@ def _rates(plan: Plan) -> Rates | None:
     """None where degrees alone do not set the rates."""
     model, mean = plan.model, _mean_degree(plan)
     capped, internal = model.max_degree is not None, model.internal_links
-    paired = np.ndim(model.fitness) and np.ndim(plan.attractiveness)
+    paired = all(isinstance(v, np.ndarray) for v in (model.fitness, plan.attractiveness))
     if mean is None or paired or (internal and capped) or (model.directed and (internal or capped)):
         return None
     if min(map(tail_exponent, (model.fitness, plan.attractiveness))) <= 2:
@@ -172,7 +172,7 @@ def _rates(plan: Plan) -> Rates | None:
 def _kernel(kernel: Any, alpha: float, least: int, degrees: Floats) -> Floats:
     if callable(kernel):
         return tabulate("kernel", kernel, np.maximum(degrees, least))
-    return degrees**alpha if kernel is None else kernel.take(degrees.astype(int), mode="clip")  # type: ignore[no-any-return]
+    return degrees**alpha if kernel is None else kernel.take(degrees.astype(int), mode="clip")
 
 
 def _linear(plan: Plan, rates: Rates) -> GrowthTheory:

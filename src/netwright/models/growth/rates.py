@@ -87,7 +87,7 @@ class Rates:
                 rest = share * up[-1] * law[-1] * max(attach[-1] + slope * climb, 0)
                 if share * up[-1] * law[-1] * size < 1e-8:
                     break
-            within, beyond = within + share * (attach @ law), beyond + rest
+            within, beyond = within + share * float(attach @ law), beyond + rest
         return within, beyond
 
     def _kernel(self, degrees: Floats) -> Floats:
@@ -105,7 +105,7 @@ class Rates:
 
     def _solve(self, scale: float, kernel: Floats, added: float) -> tuple[Floats, Floats, Floats]:
         """One class's rates of attachment and of all gains, and its degree law."""
-        degrees = np.arange(len(kernel))
+        degrees = np.arange(len(kernel), dtype=np.float64)
         attach = np.maximum(scale * (kernel + added), 0) * (degrees < self.cap)
         up = attach + self.internal_slope * degrees + self.internal_offset
         return attach, up, stationary(self.born_with, up, self.loss * degrees)

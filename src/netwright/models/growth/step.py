@@ -1,10 +1,8 @@
 """The step of the growth engine."""
 
-import numpy as np
-
 from netwright.core.kernel import kernel
 from netwright.core.types import Nodes
-from netwright.models.growth.network import EDGES, FORGOTTEN, Law, Network
+from netwright.models.growth.network import EDGES, FORGOTTEN, Law, Network, as_int
 from netwright.models.growth.turnover import (
     Turnover,
     add_internal_links,
@@ -29,9 +27,9 @@ def grow(
 ) -> bool:
     """Take these steps, and say whether any node is left. A part that is None is not compiled."""
     for step in range(start, stop):
-        first_edge = net.count[EDGES]
+        first_edge = net.counts[EDGES]
         if net.forgetful:
-            net.count[FORGOTTEN] = first_edge
+            net.counts[FORGOTTEN] = first_edge
         if urn is not None:
             widen(urn, step)
             for _ in range(links[step]):
@@ -47,7 +45,7 @@ def grow(
                 if missing:
                     link_free_pairs(turnover, scales, net, step, missing)
                 enrol(turnover, scales, net, step)
-            count_edges(scales, net, first_edge, net.count[EDGES], np.int64(1))
+            count_edges(scales, net, first_edge, net.counts[EDGES], as_int(1))
             if turnover is not None:  # noqa: SIM102 (numba prunes only a plain test)
                 if not delete(turnover, scales, net, step):
                     return False

@@ -1,65 +1,89 @@
 """Weights that change, in a tree of partial sums: a draw or an update costs O(log n).
 
-The tree is one array. The root is entry 3 and entry i has the four children from 4i - 8, which
-share a cache line. Parents are summed afresh from their children, so nothing drifts.
+A tree's root is its entry 3, and entry i has the four children from 4i - 8. Parents are summed
+afresh from their children, so nothing drifts. One array holds two such trees: a shallow one for the
+first few items, since the oldest nodes are drawn most, and one for the rest.
 """
 
 import numpy as np
 from numba.extending import register_jitable
 
+from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline
 from netwright.core.types import Floats
 from netwright.models.growth.stream import Stream, uniform
 
-ROOT = 3
+_ROOT = 3
+_FEW, _FEW_SIZE = 16, 24  # the shallow tree's items, and its entries
 
 
 @register_jitable  # type: ignore[untyped-decorator]
 def tree_size(n_items: int) -> int:
     """How many zeros make a tree in which every item weighs nothing."""
-    return 4 * (n_items // 3 + 2)
+    return _FEW_SIZE + 4 * (n_items // 3 + 2)
+
+
+@register_jitable  # type: ignore[untyped-decorator]
+def total(tree: Floats) -> float:
+    """The sum of the weights."""
+    return float(tree[_ROOT] + tree[_FEW_SIZE + _ROOT])
 
 
 @inline
-def _first_leaf(tree: Floats) -> int:
-    return (len(tree) >> 2) + 2
+def _part(tree: Floats, deep: bool) -> tuple[int, int, int]:
+    """Where one of the two trees starts, its first leaf, and its first item."""
+    if deep:
+        return _FEW_SIZE, ((len(tree) - _FEW_SIZE) >> 2) + 2, _FEW
+    return 0, _FEW_SIZE - _FEW, 0
 
 
 @inline
 def get_leaf(tree: Floats, item: int) -> float:
     """An item's weight."""
-    return float(tree[np.uint64(_first_leaf(tree) + item)])
+    start, first_leaf, first_item = _part(tree, item >= _FEW)
+    return float(tree[np.uint64(start + first_leaf + item - first_item)])
 
 
 @inline
 def set_leaf(tree: Floats, item: int, weight: float) -> None:
     """Change an item's weight."""
-    entry = _first_leaf(tree) + item
-    if tree[np.uint64(entry)] == weight:
+    start, first_leaf, first_item = _part(tree, item >= _FEW)
+    entry = first_leaf + item - first_item
+    if tree[np.uint64(start + entry)] == weight:
         return
-    tree[np.uint64(entry)] = weight
-    while entry > ROOT:
-        # The sum is carried up in a register: the siblings' part does not wait for it.
-        weight += (
-            tree[np.uint64(entry ^ 1)] + tree[np.uint64(entry ^ 2)] + tree[np.uint64(entry ^ 3)]
-        )
+    tree[np.uint64(start + entry)] = weight
+    while entry > _ROOT:
+        at = start + entry
+        weight += tree[np.uint64(at ^ 1)] + tree[np.uint64(at ^ 2)] + tree[np.uint64(at ^ 3)]
         entry = (entry >> 2) + 2
-        tree[np.uint64(entry)] = weight
+        tree[np.uint64(start + entry)] = weight
 
 
 @inline
 def draw_leaf(tree: Floats, stream: Stream) -> int:
     """An item, in proportion to its weight. The total must be positive and finite."""
-    first_leaf = _first_leaf(tree)
     while True:
-        rest = uniform(stream) * tree[ROOT]
-        entry = ROOT
+        rest = uniform(stream) * total(tree)
+        deep = rest >= tree[_ROOT]
+        start, first_leaf, first_item = _part(tree, deep)
+        rest -= tree[_ROOT] * deep
+        entry = _ROOT
         while entry < first_leaf:
             entry = 4 * entry - 8
-            one = tree[np.uint64(entry)]
-            two = one + tree[np.uint64(entry + 1)]
-            three = two + tree[np.uint64(entry + 2)]
+            at = start + entry
+            for grandchild in (0, 8, 15):
+                prefetch(tree, start + 4 * entry - 8 + grandchild)
+            one = tree[np.uint64(at)]
+            two = one + tree[np.uint64(at + 1)]
+            three = two + tree[np.uint64(at + 2)]
             entry += (rest >= one) + (rest >= two) + (rest >= three)
-            rest -= max(one * (rest >= one), two * (rest >= two), three * (rest >= three))
-        if tree[np.uint64(entry)] > 0:  # rounding can overshoot into an empty leaf
-            return entry - first_leaf
+            # As unsigned integers, negative numbers are the largest: this needs no branch.
+            least = min(_bits(rest), _bits(rest - one), _bits(rest - two), _bits(rest - three))
+            rest = np.uint64(least).view(np.float64)
+        if tree[np.uint64(start + entry)] > 0:  # rounding can overshoot into an empty leaf
+            return entry - first_leaf + first_item
+
+
+@inline
+def _bits(value: float) -> np.uint64:
+    return np.float64(value).view(np.uint64)

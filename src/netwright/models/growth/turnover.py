@@ -6,12 +6,12 @@ import numpy as np
 
 from netwright.core.kernel import inline, kernel
 from netwright.core.types import Floats, Integers, Nodes
-from netwright.models.growth.network import EDGES, NEVER, Network, free_slot, node_at
+from netwright.models.growth.network import EDGES, NEVER, Network, as_int, free_slot, node_at
 from netwright.models.growth.stream import Stream, uniform
-from netwright.models.growth.sum_tree import ROOT, draw_leaf, get_leaf, set_leaf, tree_size
+from netwright.models.growth.sum_tree import draw_leaf, get_leaf, set_leaf, total, tree_size
 from netwright.models.growth.weighing import Scales, count_edges, touch, try_link
 
-# Entries of `Turnover.count`.
+# Entries of `Turnover.counts`.
 BORN, DEAD, ENROLLED, NODE_POOL, EDGE_POOL, PARTNERS = range(6)
 
 
@@ -29,7 +29,7 @@ class Turnover(NamedTuple):
     edge_pool: Nodes
     last_end: Nodes  # each node's edge ends, as a linked list
     end_before: Nodes
-    count: Integers
+    counts: Integers
 
 
 @inline
@@ -38,41 +38,41 @@ def _reweigh(turnover: Turnover, scales: Scales, node: int) -> None:
     if len(turnover.partners):
         k = scales.load[node]
         weight = (1 - turnover.preference + turnover.preference * k) * (k < scales.cap)
-        turnover.count[PARTNERS] += int(weight > 0) - int(get_leaf(turnover.partners, node) > 0)
+        turnover.counts[PARTNERS] += int(weight > 0) - int(get_leaf(turnover.partners, node) > 0)
         set_leaf(turnover.partners, node, weight)
 
 
 @inline
 def enrol(turnover: Turnover, scales: Scales, net: Network, step: int) -> None:
     """Add the nodes and edges that are new since the last call to the lists."""
-    count, script = turnover.count, scales.script
-    while count[BORN] < len(script.birth) and script.birth[count[BORN]] <= script.clock[step]:
-        turnover.node_pool[count[NODE_POOL]] = count[BORN]
-        _reweigh(turnover, scales, count[BORN])
-        count[NODE_POOL] += 1
-        count[BORN] += 1
-    for end in range(2 * count[ENROLLED], 2 * net.count[EDGES]):
+    counts, script = turnover.counts, scales.script
+    while counts[BORN] < len(script.birth) and script.birth[counts[BORN]] <= script.clock[step]:
+        turnover.node_pool[counts[NODE_POOL]] = counts[BORN]
+        _reweigh(turnover, scales, counts[BORN])
+        counts[NODE_POOL] += 1
+        counts[BORN] += 1
+    for end in range(2 * counts[ENROLLED], 2 * net.counts[EDGES]):
         node = node_at(net, end)
         turnover.end_before[end], turnover.last_end[node] = turnover.last_end[node], end
         _reweigh(turnover, scales, node)
-    for edge in range(count[ENROLLED], net.count[EDGES]):
-        turnover.edge_pool[count[EDGE_POOL]] = edge
-        count[EDGE_POOL] += 1
-    count[ENROLLED] = net.count[EDGES]
+    for edge in range(counts[ENROLLED], net.counts[EDGES]):
+        turnover.edge_pool[counts[EDGE_POOL]] = edge
+        counts[EDGE_POOL] += 1
+    counts[ENROLLED] = net.counts[EDGES]
 
 
 @inline
 def add_internal_links(turnover: Turnover, scales: Scales, net: Network, step: int) -> int:
     """Join pairs by drawing both ends until they are free. Gives how many it failed to make."""
-    wanted = np.int64(turnover.internal_links[step])
-    patience = turnover.count[PARTNERS] ** 2 // 16  # about the cost of listing the free pairs
+    wanted = as_int(turnover.internal_links[step])
+    patience = turnover.counts[PARTNERS] ** 2 // 16  # about the cost of listing the free pairs
     while wanted and patience:
         u, v = draw_leaf(turnover.partners, net.stream), draw_leaf(turnover.partners, net.stream)
-        if try_link(scales, net, u, v, step, np.int64(-1)):
+        if try_link(scales, net, u, v, step, as_int(-1)):
             wanted -= 1
         else:
             patience -= 1
-    return int(wanted)
+    return wanted
 
 
 @kernel
@@ -81,8 +81,8 @@ def link_free_pairs(
 ) -> None:
     """The same from a list of the free pairs, for when nearly all are taken."""
     nodes, weights = (
-        np.empty(turnover.count[PARTNERS], np.int64),
-        np.empty(turnover.count[PARTNERS]),
+        np.empty(turnover.counts[PARTNERS], np.int64),
+        np.empty(turnover.counts[PARTNERS]),
     )
     for i in range(len(nodes)):
         nodes[i] = draw_leaf(turnover.partners, net.stream)
@@ -97,10 +97,10 @@ def link_free_pairs(
     pairs = np.zeros(tree_size(len(free)))
     for pair, (i, j) in enumerate(free):
         set_leaf(pairs, pair, weights[i] * weights[j])
-    while wanted and pairs[ROOT] > 0:
+    while wanted and total(pairs) > 0:
         pair = draw_leaf(pairs, net.stream)
         i, j = free[pair]
-        made = try_link(scales, net, nodes[i], nodes[j], step, np.int64(-1))
+        made = try_link(scales, net, nodes[i], nodes[j], step, as_int(-1))
         wanted -= made
         if not (made and net.multi):
             set_leaf(pairs, pair, 0.0)
@@ -109,21 +109,21 @@ def link_free_pairs(
 
 
 @inline
-def _draw_living(pool: Nodes, count: Integers, entry: int, death: Nodes, stream: Stream) -> int:
-    while count[entry]:
-        place = int(uniform(stream) * count[entry])
-        item = np.int64(pool[place])
+def _draw_living(pool: Nodes, counts: Integers, entry: int, death: Nodes, stream: Stream) -> int:
+    while counts[entry]:
+        place = int(uniform(stream) * counts[entry])
+        item = as_int(pool[place])
         if death[item] == NEVER:
-            return int(item)
-        count[entry] -= 1
-        pool[place] = pool[count[entry]]
+            return item
+        counts[entry] -= 1
+        pool[place] = pool[counts[entry]]
     return -1
 
 
 @inline
 def _delete_edge(turnover: Turnover, scales: Scales, net: Network, edge: int, step: int) -> None:
     net.removed[edge] = step
-    count_edges(scales, net, edge, edge + 1, np.int64(-1))
+    count_edges(scales, net, edge, edge + 1, as_int(-1))
     for end in range(2 * edge, 2 * edge + 2):
         node = node_at(net, end)
         scales.load[node] -= 1
@@ -134,21 +134,21 @@ def _delete_edge(turnover: Turnover, scales: Scales, net: Network, edge: int, st
 @inline
 def delete(turnover: Turnover, scales: Scales, net: Network, step: int) -> bool:
     """Delete this step's links and nodes. Says whether any node is left."""
-    count, stream = turnover.count, net.stream
+    counts, stream = turnover.counts, net.stream
     for _ in range(turnover.link_deletions[step]):
-        edge = _draw_living(turnover.edge_pool, count, np.int64(EDGE_POOL), net.removed, stream)
+        edge = _draw_living(turnover.edge_pool, counts, as_int(EDGE_POOL), net.removed, stream)
         if edge < 0:
             break
         _delete_edge(turnover, scales, net, edge, step)
     for _ in range(turnover.node_deletions[step]):
         edge = -1
         if turnover.by_degree:
-            edge = _draw_living(turnover.edge_pool, count, np.int64(EDGE_POOL), net.removed, stream)
+            edge = _draw_living(turnover.edge_pool, counts, as_int(EDGE_POOL), net.removed, stream)
         if edge >= 0:
             node = node_at(net, 2 * edge + (uniform(stream) < 0.5))
         else:
             node = _draw_living(
-                turnover.node_pool, count, np.int64(NODE_POOL), turnover.death, stream
+                turnover.node_pool, counts, as_int(NODE_POOL), turnover.death, stream
             )
         end = turnover.last_end[node]
         while end >= 0:
@@ -158,9 +158,9 @@ def delete(turnover: Turnover, scales: Scales, net: Network, step: int) -> bool:
         turnover.death[node], scales.load[node] = step, NEVER
         touch(scales, node)
         _reweigh(turnover, scales, node)
-        count[DEAD] += 1
-        if count[DEAD] == count[BORN]:
-            for unborn in range(count[BORN], len(turnover.death)):
+        counts[DEAD] += 1
+        if counts[DEAD] == counts[BORN]:
+            for unborn in range(counts[BORN], len(turnover.death)):
                 turnover.death[unborn] = step
             return False
     return True

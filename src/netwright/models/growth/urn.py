@@ -25,20 +25,21 @@ from netwright.models.growth.network import (
 from netwright.models.growth.stream import GOLDEN, peek, uniform
 
 _AHEAD = 12
+_CACHED = 2**16  # balls
 
 
 class Urn(NamedTuple):
     """The balls, and the line that bounds the weights."""
 
     balls: Nodes  # a NEVER follows the last
-    count: Integers  # of balls
+    counts: Integers  # of balls
     # Proposals range a little past the last ball and node, so that the range seldom changes and
     # later draws can be fetched early. These are the ranges, in balls and in nodes.
     reach: Floats
     base: int
     slope: float
     floor: float
-    exact: bool  # the line is the weight itself
+    exact: bool  # the line is the weight itself, so degrees are not kept
 
 
 def new_urn(
@@ -56,7 +57,7 @@ def _place(urn: Urn, chance: float) -> tuple[int, int]:
     """The ball that a uniform number picks, and the node, which is negative if the ball counts."""
     in_balls = urn.slope * urn.reach[0]
     point = chance * (in_balls + urn.floor * urn.reach[1])
-    ball = int(min(point * (1 / urn.slope), float(urn.count[0])))
+    ball = int(min(point * (1 / urn.slope), float(urn.counts[0])))
     return ball, int(max((point - in_balls) * (1 / urn.floor), -1.0) + 1) - 1
 
 
@@ -68,24 +69,29 @@ def _proposal(urn: Urn, chance: float) -> int:
 
 
 @inline
+def _fetch_ahead(urn: Urn, law: Law, net: Network) -> None:
+    prefetch(urn.balls, _place(urn, peek(net.stream, 4 * _AHEAD))[0])
+    if not urn.exact:
+        soon = _proposal(urn, peek(net.stream, 2 * _AHEAD))
+        prefetch(net.degree, soon)
+        prefetch(law.fitness, min(soon, len(law.fitness)))
+        prefetch(law.attractiveness, min(soon, len(law.attractiveness)))
+
+
+@inline
 def link_from_urn(urn: Urn, law: Law, net: Network, newcomer: int) -> None:
     """Join the newcomer to one more of the older nodes."""
-    for _ in range(64 + newcomer):
-        net.stream[0] += GOLDEN + GOLDEN  # a try takes two numbers: to propose, and to accept
-        prefetch(urn.balls, _place(urn, peek(net.stream, 4 * _AHEAD))[0])
-        if not urn.exact:
-            soon = _proposal(urn, peek(net.stream, 2 * _AHEAD))
-            prefetch(net.degree, soon)
-            prefetch(law.fitness, min(soon, len(law.fitness)))
-            prefetch(law.attractiveness, min(soon, len(law.attractiveness)))
-        node = _proposal(urn, peek(net.stream, -1))
+    for _ in range(2**62 if urn.exact else 64 + newcomer):
+        net.stream[0] += GOLDEN + GOLDEN  # a try takes two numbers: to accept, and to propose
+        if urn.counts[0] > _CACHED:
+            _fetch_ahead(urn, law, net)
+        node = _proposal(urn, peek(net.stream, 0))
         if node >= newcomer:
             continue
         if not urn.exact:
             k = net.degree[np.uint32(node)]
-            if peek(net.stream, 0) * (urn.slope * (k - urn.base) + urn.floor) >= weight(
-                law, node, k
-            ):
+            line = urn.slope * (k - urn.base) + urn.floor
+            if peek(net.stream, -1) * line >= weight(law, node, k):
                 continue
         slot = free_slot(net, newcomer, node)
         if slot >= 0:
@@ -112,24 +118,25 @@ def _scan(law: Law, net: Network, newcomer: int) -> tuple[int, int]:
 @inline
 def refill(urn: Urn, net: Network, newcomer: int, first_edge: int) -> None:
     """Put a step's edges into the degrees and the urn."""
-    n_balls = urn.count[0]
-    for edge in range(first_edge, net.count[EDGES]):
+    n_balls = urn.counts[0]
+    for edge in range(first_edge, net.counts[EDGES]):
         target = net.target[np.uint32(edge)]
-        net.degree[np.uint32(target)] += 1
+        if not urn.exact:
+            net.degree[np.uint32(target)] += 1
         urn.balls[np.uint32(n_balls)] = target
         n_balls += 1
     if not net.directed:
-        net.degree[np.uint32(newcomer)] = k = net.count[EDGES] - first_edge
+        net.degree[np.uint32(newcomer)] = k = net.counts[EDGES] - first_edge
         for _ in range(k - urn.base):
             urn.balls[np.uint32(n_balls)] = newcomer
             n_balls += 1
     urn.balls[np.uint32(n_balls)] = NEVER
-    urn.count[0] = n_balls
+    urn.counts[0] = n_balls
 
 
 @inline
 def widen(urn: Urn, n_nodes: int) -> None:
     """Bring every ball and node within reach of the proposals."""
-    if urn.count[0] > urn.reach[0] or n_nodes > urn.reach[1]:
-        urn.reach[0] = urn.count[0] + (urn.count[0] >> 7)
+    if urn.counts[0] > urn.reach[0] or n_nodes > urn.reach[1]:
+        urn.reach[0] = urn.counts[0] + (urn.counts[0] >> 7)
         urn.reach[1] = n_nodes + (n_nodes >> 7)

@@ -17,15 +17,16 @@ from netwright.models.growth.network import (
     TINY,
     Law,
     Network,
+    as_int,
     free_slot,
     join,
     node_at,
     weight,
 )
 from netwright.models.growth.stream import uniform
-from netwright.models.growth.sum_tree import ROOT, draw_leaf, get_leaf, set_leaf
+from netwright.models.growth.sum_tree import draw_leaf, get_leaf, set_leaf, total
 
-# Entries of `Scales.count`; after them come the nodes that have passed each rise of the aging law.
+# Entries of `Scales.counts`; after them come the nodes that have passed each rise of the aging law.
 ROW, STALE, AT_RISK = range(3)
 OPEN = -1
 
@@ -52,9 +53,10 @@ class Scales(NamedTuple):
     is_stale: Mask
     load: Nodes  # each node's edge ends at this moment; a deleted node's is past any cap
     cap: int
+    exact: bool  # no leaf outweighs its node: there is no aging and no cap
     made: Nodes  # each edge's step
     row: Nodes  # each edge's row of the script
-    count: Integers
+    counts: Integers
 
 
 @inline
@@ -62,8 +64,8 @@ def touch(scales: Scales, node: int) -> None:
     """Note that a node's leaf needs renewing before the next draw."""
     if not scales.is_stale[np.uint32(node)]:
         scales.is_stale[np.uint32(node)] = True
-        scales.stale[scales.count[STALE]] = node
-        scales.count[STALE] += 1
+        scales.stale[scales.counts[STALE]] = node
+        scales.counts[STALE] += 1
 
 
 @inline
@@ -71,14 +73,14 @@ def admit(scales: Scales, step: int) -> None:
     """Bring in the nodes born before this step, and those whose age has passed a rise."""
     script, aging = scales.script, scales.aging
     for rise in range(len(aging.rises) + 1):
-        node = scales.count[AT_RISK + rise]
+        node = scales.counts[AT_RISK + rise]
         while node < len(script.birth):
             age = script.clock[step] - script.birth[node]
             if age <= 0 or (rise and age < aging.rises[rise - 1]):
                 break
             touch(scales, node)
             node += 1
-        scales.count[AT_RISK + rise] = node
+        scales.counts[AT_RISK + rise] = node
 
 
 @inline
@@ -104,11 +106,13 @@ def _allowed(script: Script, net: Network, end: int, node: int) -> bool:
 
 @inline
 def _draw(scales: Scales, law: Law, net: Network, step: int, end: int) -> int:
-    while 0 < scales.tree[ROOT] < np.inf:
+    while 0 < total(scales.tree) < np.inf:
         node = draw_leaf(scales.tree, net.stream)
         true = 0.0
         if _allowed(scales.script, net, end, node):
-            true = _weigh(scales, law, net, step, node, np.bool_(False))
+            if scales.exact:
+                return node
+            true = _weigh(scales, law, net, step, node, False)
             leaf = get_leaf(scales.tree, node)
             if true >= leaf or uniform(net.stream) * leaf < true:
                 return node
@@ -119,11 +123,11 @@ def _draw(scales: Scales, law: Law, net: Network, step: int, end: int) -> int:
 
 @inline
 def _renew(scales: Scales, law: Law, net: Network, step: int) -> None:
-    for place in range(scales.count[STALE]):
-        node = np.int64(scales.stale[place])
-        set_leaf(scales.tree, node, _weigh(scales, law, net, step, node, np.bool_(True)))
+    for place in range(scales.counts[STALE]):
+        node = as_int(scales.stale[place])
+        set_leaf(scales.tree, node, _weigh(scales, law, net, step, node, True))
         scales.is_stale[node] = False
-    scales.count[STALE] = 0
+    scales.counts[STALE] = 0
 
 
 @inline
@@ -131,8 +135,8 @@ def link_from_tree(scales: Scales, law: Law, net: Network, step: int) -> None:
     """Make the script's next link or, past its end, one more from this step's newcomer."""
     script = scales.script
     last = len(script.ends) // 2 - 1
-    row = min(scales.count[ROW], last)
-    scales.count[ROW] += 1
+    row = min(scales.counts[ROW], last)
+    scales.counts[ROW] += 1
     # What was refused for a newcomer stays refused for the rest of its links.
     renew = row < last or script.ends[2 * row] != step
     if row == last:
@@ -148,7 +152,7 @@ def link_from_tree(scales: Scales, law: Law, net: Network, step: int) -> None:
             while shared >= 0:
                 script.ends[shared] = node
                 shared = script.same[shared]
-    u, v = np.int64(script.ends[2 * row]), np.int64(script.ends[2 * row + 1])
+    u, v = as_int(script.ends[2 * row]), as_int(script.ends[2 * row + 1])
     try_link(scales, net, u, v, step, row)
 
 
@@ -158,7 +162,7 @@ def try_link(scales: Scales, net: Network, u: int, v: int, step: int, row: int) 
     slot = free_slot(net, u, v)
     if slot < 0 or max(scales.load[u], scales.load[v]) >= scales.cap:
         return False
-    scales.made[net.count[EDGES]], scales.row[net.count[EDGES]] = step, row
+    scales.made[net.counts[EDGES]], scales.row[net.counts[EDGES]] = step, row
     join(net, u, v, slot)
     scales.load[u] += 1
     scales.load[v] += 1

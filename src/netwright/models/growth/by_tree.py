@@ -1,0 +1,124 @@
+"""A run of the growth engine on the sum tree, which serves every law."""
+
+from typing import Any
+
+import numpy as np
+from numpy.random import Generator
+
+from netwright.core.errors import InputError
+from netwright.core.graph import Graph, History
+from netwright.core.types import Array, Floats, Nodes
+from netwright.models.growth.network import EDGES, NEVER, Network
+from netwright.models.growth.plan import Plan
+from netwright.models.growth.running import (
+    events,
+    law_of,
+    new_network,
+    newcomers_links,
+    run,
+    survivors,
+)
+from netwright.models.growth.sum_tree import total, tree_size
+from netwright.models.growth.turnover import Turnover
+from netwright.models.growth.weighing import AT_RISK, Scales
+
+
+def grow_by_tree(plan: Plan, columns: dict[str, Floats], rng: Generator) -> Graph:
+    """Grow one network by any law."""
+    model, layout = plan.model, plan.layout
+    plan.require_room(3 + plan.has_turnover)
+    links = layout.links
+    if not plan.schedule:
+        links = np.append(links, newcomers_links(plan, rng)[plan.n_start :])
+    first = 0 if plan.schedule else plan.n_start
+    internal = events(model.internal_links, len(links), rng, first)
+    capacity = int(links.sum() + internal.sum())
+    if not (model.multi or plan.deletes):
+        capacity = min(capacity, plan.n_pairs)
+    remembers = plan.schedule or model.internal_links
+    net = new_network(plan, capacity, None if remembers else int(links.max()), rng)
+    scales = Scales(
+        layout.script._replace(ends=layout.script.ends.copy()),
+        plan.aging,
+        np.zeros(tree_size(model.n)),
+        np.empty(model.n, np.int32),
+        np.zeros(model.n, bool),
+        np.zeros(model.n, np.int32),
+        int(min(model.max_degree or NEVER, NEVER)),
+        not model.aging and model.max_degree is None,
+        np.empty(capacity, np.int32),
+        np.empty(capacity, np.int32),
+        np.zeros(AT_RISK + 1 + len(plan.aging.rises), np.int64),
+    )
+    turnover = _new_turnover(plan, internal, first, capacity, rng) if plan.has_turnover else None
+    run(plan, 0, net, law_of(plan, columns), links, None, scales, turnover)
+    if not np.isfinite(total(scales.tree)):
+        raise InputError("the weights overflow: scale down the kernel or the aging law")
+    ever = _everything(plan, net, scales, columns)
+    if turnover is None or not plan.deletes:
+        return ever
+    history, never = _history(plan, ever, turnover.death, net.removed[: ever.n_edges])
+    return survivors(history, never, simple=not model.multi)
+
+
+def _new_turnover(
+    plan: Plan, internal: Nodes, first: int, capacity: int, rng: Generator
+) -> Turnover:
+    model, script = plan.model, plan.layout.script
+    if model.deletion_after:
+        last_spared = script.birth[model.deletion_after - 1]
+        first = max(first, int(np.searchsorted(script.clock, last_spared, "right")))
+    return Turnover(
+        internal,
+        events(model.link_deletion, len(internal), rng, first),
+        events(model.deletion, len(internal), rng, first),
+        float(model.internal_preference),
+        model.deletion_by == "degree",
+        np.zeros(tree_size(model.n) if model.internal_links else 0),
+        np.full(model.n, NEVER, np.int32),
+        np.empty(model.n, np.int32),
+        np.empty(capacity, np.int32),
+        np.full(model.n, -1, np.int32),
+        np.empty(2 * capacity, np.int32),
+        np.zeros(6, np.int64),
+    )
+
+
+def _everything(plan: Plan, net: Network, scales: Scales, columns: dict[str, Floats]) -> Graph:
+    """Every node and edge that there ever was, under the schedule's numbers and clock."""
+    made, layout = slice(net.counts[EDGES]), plan.layout
+    source, target = net.source[made], net.target[made]
+    nodes: dict[str, Array] = {"birth": layout.nodes, **columns}
+    edges: dict[str, Array] = {"time": scales.made[made]}
+    if schedule := plan.schedule:
+        source, target, rows = layout.nodes[source], layout.nodes[target], scales.row[made]
+        nodes["birth"] = schedule.birth
+        if schedule.names is not None:
+            nodes["name"] = schedule.names
+        edges["time"] = layout.times[edges["time"]]
+        edges["row"] = np.where(rows < 0, -1, layout.rows[rows])
+    model = plan.model
+    return Graph.adopt(
+        source,
+        target,
+        model.n,
+        directed=model.directed,
+        # A deleted link may be made again.
+        simple=not model.multi and not model.link_deletion,
+        nodes=nodes,
+        edges=edges,
+        provenance=plan.provenance,
+    )
+
+
+def _history(plan: Plan, ever: Graph, node_death: Nodes, edge_death: Nodes) -> tuple[History, Any]:
+    """The steps of deletion as times, and the time that stands for never."""
+    times = plan.layout.times
+    never: Any = np.inf
+    if times.dtype.kind == "M":  # the last year that every unit of time can hold
+        never = max(np.datetime64("2262").astype(times.dtype), times[-1] + 1)
+    by_step = np.append(times, never)
+    if plan.schedule:
+        node_death = node_death[np.argsort(plan.layout.nodes)]
+    deaths = (by_step.take(steps, mode="clip") for steps in (node_death, edge_death))
+    return History(ever, *deaths), never
