@@ -41,8 +41,9 @@ def sweep(cli, text, *options, encoding="utf-8"):
 
 
 def test_the_command_and_the_function_share_a_folder(cli, capsys):
-    done = sweep(cli, STUDY, "-o", "out")
+    done = sweep(cli, STUDY, "-o", "out", "--plot", "first.svg")
     assert done.status == 0
+    assert "<svg" in Path("first.svg").read_text()
     assert "predicted" in done.out
     assert Path("out/plot.png").read_bytes().startswith(b"\x89PNG")
     study = {"over": {"p": [0.1, 0.2]}, "measure": "mean_degree", "repeats": 3, "rng": 5}

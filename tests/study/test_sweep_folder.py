@@ -109,6 +109,7 @@ NOTEBOOKS = [
     "K = {'k': [X]}\nf = lambda g: sum(k + K['k'][0] for k in range(2))",
     "K = np.full(5000, X)\nf = lambda g: K[7]",
     "K = nw.Graph([0], [X])\nf = lambda g: K.n_nodes",
+    "import pathlib\nK = pathlib.Path('X')\nf = lambda g: len(K.name)",
     "def f(g, k=X): return k",
     "def inner(): return X\ndef f(g): return inner()",
     "K = X\n@cache\ndef inner(): return K\ndef f(g): return inner()",

@@ -8,6 +8,7 @@ from typing import Annotated
 from cyclopts import Parameter
 
 from netwright.cli.options import COMMON, Common, Output
+from netwright.cli.outputs import Plot, deliver
 from netwright.core.progress import notice
 
 
@@ -16,29 +17,24 @@ def sweep(
     /,
     *,
     output: Output = None,
+    plot: Plot = None,
     scheduler: str | None = None,
     check: Annotated[bool, Parameter(negative="")] = False,
     common: Common = COMMON,
 ) -> int:
     """Run a model over a grid of parameters. The exit status is 1 if any run fails.
 
-    A study file looks like this:
-
-        model = "watts-strogatz"
-        measure = ["mean_clustering", "mean_path_length"]
-        repeats = 20
-        parameters = {n = 1000, k = 10}
-        over.p = [0.001, 0.01, 0.1, 1]
-
-    A measure may also be "file.py:function", and then running the study runs that file.
-
     Parameters
     ----------
     study
-        A study file, in TOML.
+        A study file in TOML, such as:
+            model = "watts-strogatz"
+            measure = ["mean_clustering", "mean_path_length"]
+            parameters = {n = 1000, k = 10}
+            over.p = [0.001, 0.01, 0.1, 1]
+        A measure "file.py:function" runs that Python file.
     output
-        A folder for the tables and the plot. Runs are saved in it as they end, and the same
-        command then does only those that are missing.
+        A folder for the tables and the plot. Run again, the command does only what it lacks.
     scheduler
         The address of a Dask scheduler to run on. By default, this machine's cores are used.
     check
@@ -58,7 +54,7 @@ def sweep(
     place = nullcontext() if scheduler is None else connect(scheduler)
     with redirect_stdout(sys.stderr), place as executor:  # a user's measure may print
         result = sweeps.sweep(**checked.arguments(), rng=seed, executor=executor, output=output)
-    common.show(result)
+    deliver(result, common, plot=plot)
     if output is not None:
         save_plots(result, Path(output) / PLOT)
         notice(f"Wrote the tables and the plot in {output}")

@@ -1,9 +1,9 @@
 """A sweep on an executor: the standard library's, or a Dask cluster's."""
 
 from collections import deque
-from collections.abc import Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import partial
 from queue import Empty, SimpleQueue
 from time import monotonic
@@ -18,7 +18,7 @@ from netwright.study.sweeps.plan import Plan
 _RECOUNT_SECONDS = 2
 _UNKNOWN_WORKERS = 256
 # A batch lasts long enough that the driver and the scheduler see at most so many a second.
-_SHORTEST_BATCH, _BATCHES_A_SECOND = 0.25, 100
+_SHORTEST_BATCH, _BATCHES_A_SECOND = 0.25, 50
 
 
 def as_executor(executor: Any) -> Executor:
@@ -42,8 +42,6 @@ def connect(address: str) -> Iterator[Executor]:
     except (OSError, ValueError) as error:
         raise InputError(f"cannot reach a Dask scheduler at {address}: {error}") from None
     with client:
-        if not client.nthreads():
-            notice("The scheduler has no workers yet. Waiting for one.")
         yield as_executor(client)
 
 
@@ -54,9 +52,14 @@ def run_on_executor(plan: Plan, dealer: Dealer, executor: Executor) -> None:
         while dealer.left:
             flow.send()
             flow.receive()
+    except (CancelledError, OSError) as error:
+        raise InputError(
+            f"the runs were cut off; the scheduler may have stopped: {error}"
+        ) from None
     finally:
         for future in flow.out:
-            future.cancel()
+            with suppress(Exception):  # the executor may be gone
+                future.cancel()
 
 
 class _Flow:
@@ -70,6 +73,11 @@ class _Flow:
         self._plan, self._dealer, self._executor = plan, dealer, executor
         in_process = isinstance(executor, ThreadPoolExecutor)
         self._work = partial(run_batch, plan) if in_process else partial(run_packed, pack(plan))
+        self._client = getattr(executor, "_client", None)
+        self._start: Callable[..., Future[Outcome]] = executor.submit
+        if self._client:  # its executor's futures never end if a lost result fails to be redone
+            options = getattr(executor, "_kwargs", {}) | {"pure": False}
+            self._start = partial(self._client.submit, **options)
         self.out: dict[Future[Outcome], range] = {}
         self._back: SimpleQueue[Future[Outcome]] = SimpleQueue()
         self._suspects: deque[int] = deque()
@@ -78,14 +86,13 @@ class _Flow:
 
     def send(self) -> None:
         if monotonic() > self._recount:  # a cluster's workers come and go
-            self._workers = _count_workers(self._executor)
-            self._recount = monotonic() + _RECOUNT_SECONDS
+            self._count_workers()
         seconds = max(_SHORTEST_BATCH, self._workers / _BATCHES_A_SECOND)
         while self._suspects and len(self._trials) <= self._workers // 8:
             run = self._suspects.popleft()
             self._trials.add(self._submit(range(run, run + 1), seconds))
         while len(self.out) < 2 * self._workers + 2:
-            if not (batch := self._dealer.take(seconds, self._workers)):
+            if not (batch := self._dealer.take(seconds, max(1, self._workers))):
                 break
             self._submit(batch, seconds)
 
@@ -94,31 +101,33 @@ class _Flow:
             future = self._back.get(timeout=_RECOUNT_SECONDS)
         except Empty:
             return
-        batch = self.out.pop(future)
-        if not _killed_workers(future):
-            self._dealer.settle(batch, future.result())
-        elif future in self._trials:
-            self._dealer.settle(batch, crashed(self._plan, batch[0], "its worker died each time"))
-        else:
-            self._suspects.extend(batch)
+        batch = self.out[future]
+        try:
+            self._dealer.settle(batch, future.result(_RECOUNT_SECONDS))
+        except TimeoutError:  # the result went down with its worker, and is being redone
+            future.add_done_callback(self._back.put)
+            return
+        except Exception as error:
+            if type(error).__name__ != "KilledWorker":
+                raise
+            if future in self._trials:
+                self._dealer.settle(batch, crashed(self._plan, batch[0], "its workers died"))
+            else:
+                self._suspects.extend(batch)
+        del self.out[future]
         self._trials.discard(future)
 
+    def _count_workers(self) -> None:
+        """The Executor interface has no way to ask. A wrong count costs only speed."""
+        count = getattr(self._executor, "_max_workers", _UNKNOWN_WORKERS)
+        if self._client:
+            count = sum(self._client.nthreads().values())
+        if self._workers and not count:
+            notice("The scheduler has no workers. Waiting for one.")
+        self._workers, self._recount = count, monotonic() + _RECOUNT_SECONDS
+
     def _submit(self, batch: range, seconds: float) -> Future[Outcome]:
-        future = self._executor.submit(self._work, batch, 2 * seconds)
+        future = self._start(self._work, batch, 2 * seconds)
         self.out[future] = batch
         future.add_done_callback(self._back.put)
         return future
-
-
-def _killed_workers(future: Future[Outcome]) -> bool:
-    """Whether Dask gave a batch up. It moves a dead worker's batch by itself, a few times."""
-    if future.cancelled():
-        raise InputError("the executor cancelled the runs: its scheduler may have stopped")
-    return type(future.exception()).__name__ == "KilledWorker"
-
-
-def _count_workers(executor: Executor) -> int:
-    """The Executor interface has no way to ask. A wrong count costs speed, and nothing else."""
-    if client := getattr(executor, "_client", None):
-        return max(1, sum(client.nthreads().values()))
-    return getattr(executor, "_max_workers", None) or _UNKNOWN_WORKERS

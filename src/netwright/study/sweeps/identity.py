@@ -3,10 +3,10 @@
 import dataclasses
 import dis
 import hashlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import partial
 from numbers import Integral, Real
-from pathlib import PurePath
+from operator import attrgetter, methodcaller
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
@@ -61,7 +61,7 @@ def _spell_fully(value: Any, spell: Callable[[Any], str]) -> str:
         return f"{name}({', '.join(map(spell, parts))})"
 
     match value:
-        case None | bool() | str() | bytes() | range() | complex() | PurePath():
+        case None | bool() | str() | bytes() | attrgetter() | methodcaller():
             return repr(value)
         case Real():
             whole = isinstance(value, Integral) or float(value).is_integer()
@@ -89,8 +89,9 @@ def _spell_fully(value: Any, spell: Callable[[Any], str]) -> str:
     if is_law(value):
         data = [getattr(value.dist, name, None) for name in ("xk", "pk", "_histogram")]
         return call(value.dist.name, value.args, value.kwds, *(d for d in data if d is not None))
-    if hasattr(value, "__qualname__"):  # with no module: a release may move a class
-        return str(value.__qualname__)
+    if hasattr(value, "__qualname__"):  # its package, not its module: a release may move it
+        package = str(getattr(value, "__module__", "")).partition(".")[0]
+        return f"{package}.{value.__qualname__}".removeprefix("netwright.")
     if hasattr(value, "__array__"):
         array = np.asarray(value)
         if array.dtype.kind not in "biuf":
@@ -101,4 +102,5 @@ def _spell_fully(value: Any, spell: Callable[[Any], str]) -> str:
         return call(type(value).__name__, {name: getattr(value, name) for name in fields})
     if is_users(type(value)) or type(value).__name__ in ("Namespace", "SimpleNamespace"):
         return call(type(value).__name__, getattr(value, "__dict__", None))
-    return type(value).__name__
+    is_plain = isinstance(value, Hashable) and type(value).__eq__ is not object.__eq__
+    return repr(value) if is_plain else type(value).__name__  # a path or a date, or else opaque

@@ -6,6 +6,7 @@ import inspect
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from numbers import Integral, Real
@@ -15,14 +16,16 @@ import numpy as np
 
 from netwright.core.checks import require_count, require_memory
 from netwright.core.errors import InputError
-from netwright.core.model import Model, brief
+from netwright.core.model import Model, brief, is_law
 from netwright.core.view import listed
+from netwright.models.laws import spell_law
 from netwright.study.measures import Measure, Measures, resolve
 
 Maker: TypeAlias = Callable[..., Model]
 Cell: TypeAlias = bool | int | float | str | None
 
 REPEATS, MAX_RUNS = 10, 10**8
+_LONGEST_LABEL = 60
 _OWN_COLUMNS = (
     *("repeat", "seed", "error"),
     *("measure", "runs", "mean", "sd", "standard_error", "predicted", "approximate"),
@@ -54,7 +57,7 @@ class Plan:
 
     @property
     def title(self) -> str:
-        fixed = ", ".join(f"{name}={brief(value)}" for name, value in self.fixed.items())
+        fixed = ", ".join(f"{name}={_label(value)}" for name, value in self.fixed.items())
         name = getattr(self.make, "__name__", type(self.make).__name__)
         return f"{name}({fixed})" if fixed else name
 
@@ -168,12 +171,19 @@ def _is_cell(value: Any) -> bool:
     return value is None or isinstance(value, Real | str)
 
 
+def _label(value: Any) -> str:
+    with suppress(InputError):  # a law of the user's own has no spelling
+        if is_law(value) and len(spelled := spell_law(value)) <= _LONGEST_LABEL:
+            return spelled
+    return value if isinstance(value, str) else brief(value)
+
+
 def _cells(values: Sequence[Any]) -> list[Cell]:
     """Values of one type: truths, whole numbers, numbers, or else distinct labels."""
     present = [value for value in values if value is not None]
     for kind, convert in ((bool, bool), (Integral, int), (Real, float), (str, str)):
         if all(isinstance(value, kind) for value in present):
             return [None if value is None else convert(value) for value in values]
-    labels = [value if isinstance(value, str) else brief(value) for value in values]
+    labels = list(map(_label, values))
     counts = Counter(labels)
     return [label if counts[label] == 1 else f"{label} #{i}" for i, label in enumerate(labels, 1)]
