@@ -36,8 +36,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         version=__version__,
         result_action="return_value",
     )
+    arguments = sys.argv[1:] if arguments is None else arguments
     for place, (name, summary) in enumerate(_COMMANDS.items()):
-        app.command(f"netwright.cli.{name}:{name}", name=name, help=summary, sort_key=place)
+        brief = None if name in arguments[:1] else summary  # its own page shows its docstring
+        app.command(f"netwright.cli.{name}:{name}", name=name, help=brief, sort_key=place)
     try:
         return int(app(arguments, exit_on_error=False, print_error=False) or 0)
     except (InputError, CycloptsError) as error:
