@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
-from scipy.special import gammaln, log_ndtr, ndtr, rel_entr
+from scipy.special import gammaln, log_ndtr, ndtr, ndtri, rel_entr
 
 from netwright.core.errors import ConvergenceError
 from netwright.core.types import Floats
@@ -64,6 +64,19 @@ class Optimum(NamedTuple):
             if not inside + 0.1 * (min(outside, distance) - inside) < distance < outside:
                 distance = (inside + outside) / 2
         return float(centre + side * distance)
+
+    def rules_out(self, fitness: float) -> bool:
+        """Whether a higher fitness is outside the 95% interval, however slowly the paper ages.
+
+        The bounds on immediacy and longevity are lifted, or it would be they that rule it out.
+        """
+        problem, pinned = self.problem, math.log(fitness)
+        lower, upper = np.array([pinned, *LOWER[1:]]), np.array([pinned, 100.0, 4.0])
+        z = ndtri(math.log1p(problem.counts.sum() / problem.m) / fitness)
+        starts = [[pinned, problem.log_ends[-1] - z * s, math.log(s)] for s in (1, 5)]
+        problem = problem._replace(lower=lower, upper=upper)
+        height = min(_minimise(problem, np.array(start), 1e-4)[1] for start in starts)
+        return height - cost(self.problem, *self.point) > _Z95**2 / 2
 
     def futures(self, ages: Floats, rng: Generator) -> Floats:
         """Simulated totals at rising ages past the history's end, a row for each age.

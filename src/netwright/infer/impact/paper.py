@@ -81,13 +81,14 @@ class CitationFit(Result):
     def ultimate_impact(self) -> float | None:
         """m (e^λ - 1), the lifetime citations to expect of a paper like this one.
 
-        None unless the paper's own history, with no help from a prior, bounds it: the fit must be
-        off the bounds, and the top of its 95% interval within ten times the estimate.
+        None unless the paper's own history, with no help from a prior, bounds it: it must be longer
+        than three years, which three parameters could match whatever came next; the fit must be
+        off the bounds; and the top of its 95% interval must be within ten times the estimate.
         """
-        if not self.n_citations or self._plain.on_bound:
+        if not self.n_citations or self.until <= len(PARAMETERS) or self._plain.on_bound:
             return None
-        estimate, top = np.exp([self._plain.point[0], self._plain.limit(0, 1)])
-        bounded = self._impact(top) <= _BOUNDED_WITHIN * self._impact(estimate)
+        estimate = max(self._impact(math.exp(self._plain.point[0])), self.n_citations)
+        bounded = self._plain.rules_out(math.log1p(_BOUNDED_WITHIN * estimate / self.m))
         return self._impact(self.fitness) if bounded else None
 
     @property
