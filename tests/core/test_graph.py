@@ -72,7 +72,8 @@ def test_components_and_degrees_match_igraph():
         weak = weak_components(g.source, g.target, g.n_nodes)
         assert weak.tolist() == peer.connected_components("weak").membership
         for mode in ("in", "out", "all"):
-            assert g.degree(mode).tolist() == peer.degree(mode=mode)
+            counted = tangle(seed, directed=True).degree(mode)  # with no adjacency to read
+            assert g.degree(mode).tolist() == counted.tolist() == peer.degree(mode=mode)
 
 
 @pytest.mark.parametrize(

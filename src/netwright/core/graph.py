@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -227,9 +227,20 @@ class Graph:
         `mode` picks "in", "out" or "all" ends of a directed graph's arcs.
         """
         require_choice("mode", mode, ("all", "in", "out"))
-        indptr = (self.in_adjacency if mode == "in" else self.adjacency).indptr
-        degree = np.subtract(indptr[1:], indptr[:-1], dtype=np.int64)
-        return degree + self.degree("in") if self.directed and mode == "all" else degree
+        if not self.directed:
+            return self._ends_at("adjacency", self.source, self.target)
+        if mode == "all":
+            return self.degree("in") + self.degree("out")
+        if mode == "in":
+            return self._ends_at("in_adjacency", self.target)
+        return self._ends_at("adjacency", self.source)
+
+    def _ends_at(self, adjacency: str, *ends: Nodes) -> Integers:
+        """Read off the adjacency if it is built, since counting is cheaper than building it."""
+        if (built := vars(self).get(adjacency)) is None:
+            return reduce(np.add, (np.bincount(end, minlength=self.n_nodes) for end in ends))
+        count: Integers = np.subtract(built.indptr[1:], built.indptr[:-1], dtype=np.int64)
+        return count
 
     def simple(self, *, directed: bool | None = None) -> Graph:
         """The graph without self-loops, and with repeated edges merged.
