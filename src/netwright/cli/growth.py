@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 from netwright.cli.options import COMMON, READING, Common, File, Output, Reading
+from netwright.cli.outputs import Plot, deliver
 
 
 def growth(
@@ -21,6 +22,7 @@ def growth(
     simulations: int | None = None,
     exponents: Annotated[bool, Parameter(negative="")] = False,
     output: Output = None,
+    plot: Plot = None,
     reading: Reading = READING,
     common: Common = COMMON,
 ) -> None:
@@ -74,9 +76,4 @@ def growth(
             rng=common.seed,
         )
     )
-    if output is not None:
-        from netwright.io.tables import write_table
-
-        write_table(result.to_frame(), output)
-    if output != "-":
-        common.show(result)
+    deliver(result, common, output, plot)

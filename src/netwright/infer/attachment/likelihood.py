@@ -4,10 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import kernel
 from netwright.core.types import Floats
 from netwright.infer.attachment.distinct import draw_distinct
 from netwright.infer.attachment.segments import Draws, Segments, Window
+
+_AHEAD = 16
 
 
 class Factors(NamedTuple):
@@ -70,7 +73,7 @@ def _score_draws(
     draws: Draws, weights: Factors, total: Floats, scores: Floats, rate: Floats, slopes: Factors
 ) -> None:
     """Score each group, and find the events that it leads one to expect for a unit of weight."""
-    largest = 1
+    largest, last = 1, len(draws.node) - 1
     for group in range(len(scores)):
         largest = max(largest, draws.first[group + 1] - draws.first[group])
     weight, seen, scratch = np.empty(largest), np.empty(largest), np.empty(largest)
@@ -78,7 +81,9 @@ def _score_draws(
         first, step = draws.first[group], np.uint32(draws.step[group])
         size = draws.first[group + 1] - first
         for j in range(size):
-            event = np.uint64(first + j)
+            event, soon = np.uint64(first + j), draws.node[min(first + j + _AHEAD, last)]
+            prefetch(weights.node, soon)
+            prefetch(slopes.node, soon)
             weight[j] = (
                 weights.node[np.uint32(draws.node[event])]
                 * weights.degree[np.uint32(draws.degree[event])]

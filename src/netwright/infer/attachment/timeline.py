@@ -70,7 +70,9 @@ class Degrees:
 
     def before(self, node: Integers, step: Integers | int) -> Integers:
         """The degrees of these nodes as these steps begin."""
-        position = np.searchsorted(self._keys, node.astype(np.int64) * self._n_steps + step)
+        keys = node.astype(np.int64) * self._n_steps + step
+        order, position = np.argsort(keys, axis=None), np.empty_like(keys)
+        position.flat[order] = np.searchsorted(self._keys, keys.flat[order])  # in order, for speed
         return np.asarray(self.total[position] - self.total[self.first[node]])
 
 
