@@ -41,6 +41,8 @@ def grow_by_tree(plan: Plan, columns: dict[str, Floats], rng: Generator) -> Grap
         layout.script._replace(ends=layout.script.ends.copy()),
         plan.aging,
         np.zeros(tree_size(model.n)),
+        np.empty(8, np.int64),
+        np.empty(8),
         np.empty(model.n, np.int32),
         np.zeros(model.n, bool),
         np.zeros(model.n, np.int32),

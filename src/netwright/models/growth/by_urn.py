@@ -30,7 +30,7 @@ class Opening(NamedTuple):
         net, urn = self.net, self.urn
         arrays = net.source.copy(), net.target.copy(), net.removed, net.pairs.copy()
         net = Network(*arrays, net.degree.copy(), net.counts.copy(), new_stream(rng), *net[7:])
-        urn = Urn(urn.balls.copy(), urn.counts.copy(), urn.reach.copy(), *urn[3:])
+        urn = Urn(urn.balls.copy(), urn.counts.copy(), urn.ruler.copy(), *urn[3:])
         return Opening(self.law, self.links, net, urn, self.birth)
 
 

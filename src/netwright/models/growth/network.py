@@ -82,16 +82,26 @@ def node_at(net: Network, end: int) -> int:
 
 
 @inline
+def pair_hash(net: Network, u: int, v: int) -> int:
+    """The first slot of the hash table in which to look for a pair."""
+    key = np.uint64(max(u, v)) << np.uint64(31) | np.uint64(min(u, v))
+    return as_int(key * GOLDEN >> np.uint64(32)) & (len(net.pairs) - 1)
+
+
+@inline
 def free_slot(net: Network, u: int, v: int) -> int:
     """Where the pair would go in the hash table, or -1 if it may not be joined."""
     if u == v:
         return -1
     if net.multi:
         return 0
-    key = np.uint64(max(u, v)) << np.uint64(31) | np.uint64(min(u, v))
-    slot = as_int(key * GOLDEN >> np.uint64(32))
+    if len(net.pairs) == 1:  # no table: a newcomer's few links are quicker to read through
+        for edge in range(net.counts[FORGOTTEN], net.counts[EDGES]):
+            if net.source[np.uint32(edge)] == u and net.target[np.uint32(edge)] == v:
+                return -1
+        return 0
+    slot = pair_hash(net, u, v)
     while True:
-        slot &= len(net.pairs) - 1
         edge = net.pairs[np.uint32(slot)] - 1
         if edge < net.counts[FORGOTTEN]:
             return slot
@@ -99,7 +109,7 @@ def free_slot(net: Network, u: int, v: int) -> int:
         if (a == u and b == v) or (a == v and b == u and not net.directed):
             gone = len(net.removed) > 0 and net.removed[edge] != NEVER
             return slot if gone else -1
-        slot += 1
+        slot = (slot + 1) & (len(net.pairs) - 1)
 
 
 @inline

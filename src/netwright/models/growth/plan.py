@@ -21,7 +21,7 @@ from netwright.models.growth.weighing import OPEN, Script
 if TYPE_CHECKING:
     from netwright.models.growth.engine import Growth
 
-_TABULATED_DEGREES = 1024
+_COMMON_DEGREES = 1024
 _WIDEST = 250  # decades that a factor of the weight may span, within the range of a float
 
 
@@ -104,7 +104,8 @@ class Plan:
                     f"alpha must be at most {_WIDEST / math.log10(top):.3g} at this size, or the "
                     f"weights overflow; got {model.alpha}"
                 )
-            return np.arange(min(top + 1, _TABULATED_DEGREES), dtype=np.float64) ** model.alpha
+            often_met = min(top, model.n if model.alpha > 1 else _COMMON_DEGREES)
+            return np.arange(often_met + 1, dtype=np.float64) ** model.alpha
         if not callable(model.kernel):
             return np.array(model.kernel, np.float64)
         degrees = np.arange(self.least_degree, top + 1, dtype=np.float64)

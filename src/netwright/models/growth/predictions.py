@@ -79,7 +79,7 @@ def _mean_degree(plan: Plan) -> float | None:
 
 
 def _distances(plan: Plan) -> dict[str, Any]:
-    """Clustering (Fronczak, Fronczak and Hołyst 2003) and path length (the same, 2004)."""
+    """Clustering and path length, which are known for trees and for plain linear attachment."""
     model, m, log_n = plan.model, plan.m, math.log(plan.model.n)
     if m == 1 and not model.acceleration:
         return {"clustering": 0.0, "transitivity": 0.0}

@@ -15,6 +15,7 @@ from netwright.models.growth.plan import Plan
 from netwright.models.growth.step import grow
 from netwright.models.growth.stream import new_stream
 
+_FEW_LINKS = 12
 _ONE = np.ones(1)
 _NONE = np.empty(0, np.int32)
 
@@ -57,11 +58,12 @@ def new_network(plan: Plan, capacity: int, n_pairs: int | None, rng: Generator) 
     model = plan.model
     if capacity > MAX_EDGES:
         require_room(model.n, capacity)
+    few = model.multi or (n_pairs is not None and n_pairs <= _FEW_LINKS and model.start is None)
     return Network(
         np.empty(capacity, np.int32),
         np.empty(capacity, np.int32),
         np.full(capacity, NEVER, np.int32) if plan.deletes else _NONE,
-        new_pair_table(0 if model.multi else capacity if n_pairs is None else 4 * n_pairs),
+        np.zeros(1, np.int32) if few else new_pair_table(4 * n_pairs if n_pairs else capacity),
         np.zeros(model.n, np.int32),
         np.zeros(2, np.int64),
         new_stream(rng),

@@ -37,8 +37,8 @@ def grow(
             refill(urn, net, step, first_edge)
         if scales is not None:
             admit(scales, step)
-            for _ in range(links[step]):
-                link_from_tree(scales, law, net, step)
+            for link in range(links[step]):
+                link_from_tree(scales, law, net, step, links[step] - link)
             if turnover is not None:
                 enrol(turnover, scales, net, step)
                 missing = add_internal_links(turnover, scales, net, step)

@@ -10,7 +10,8 @@ from numba.extending import register_jitable
 
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline
-from netwright.core.types import Floats
+from netwright.core.types import Floats, Integers
+from netwright.models.growth.network import as_int
 from netwright.models.growth.stream import Stream, uniform
 
 _ROOT = 3
@@ -45,6 +46,16 @@ def get_leaf(tree: Floats, item: int) -> float:
 
 
 @inline
+def fetch_leaf(tree: Floats, item: int) -> None:
+    """Start to load an item's leaf and its nearest ancestors."""
+    start, entry, first_item = _part(tree, item >= _FEW)
+    entry += item - first_item
+    for _ in range(3):
+        prefetch(tree, start + entry)
+        entry = (entry >> 2) + 2
+
+
+@inline
 def set_leaf(tree: Floats, item: int, weight: float) -> None:
     """Change an item's weight."""
     start, first_leaf, first_item = _part(tree, item >= _FEW)
@@ -60,28 +71,70 @@ def set_leaf(tree: Floats, item: int, weight: float) -> None:
 
 
 @inline
+def _enter(tree: Floats, stream: Stream) -> tuple[bool, float]:
+    """Whether a draw falls in the deep tree, and how far into that tree's weight."""
+    rest = uniform(stream) * total(tree)
+    deep = rest >= tree[_ROOT]
+    return deep, rest - tree[_ROOT] * deep
+
+
+@inline
+def _descend(tree: Floats, start: int, entry: int, rest: float) -> tuple[int, float]:
+    """The child in which a draw falls, and how far into it."""
+    entry = 4 * entry - 8
+    one = tree[np.uint64(start + entry)]
+    two = one + tree[np.uint64(start + entry + 1)]
+    three = two + tree[np.uint64(start + entry + 2)]
+    entry += (rest >= one) + (rest >= two) + (rest >= three)
+    prefetch(tree, start + 4 * entry - 8)
+    # As unsigned integers, negative numbers are the largest: this needs no branch.
+    least = min(_bits(rest), _bits(rest - one), _bits(rest - two), _bits(rest - three))
+    return entry, np.uint64(least).view(np.float64)
+
+
+@inline
 def draw_leaf(tree: Floats, stream: Stream) -> int:
     """An item, in proportion to its weight. The total must be positive and finite."""
     while True:
-        rest = uniform(stream) * total(tree)
-        deep = rest >= tree[_ROOT]
+        deep, rest = _enter(tree, stream)
         start, first_leaf, first_item = _part(tree, deep)
-        rest -= tree[_ROOT] * deep
-        entry = _ROOT
+        entry = as_int(_ROOT)
         while entry < first_leaf:
-            entry = 4 * entry - 8
-            at = start + entry
-            for grandchild in (0, 8, 15):
-                prefetch(tree, start + 4 * entry - 8 + grandchild)
-            one = tree[np.uint64(at)]
-            two = one + tree[np.uint64(at + 1)]
-            three = two + tree[np.uint64(at + 2)]
-            entry += (rest >= one) + (rest >= two) + (rest >= three)
-            # As unsigned integers, negative numbers are the largest: this needs no branch.
-            least = min(_bits(rest), _bits(rest - one), _bits(rest - two), _bits(rest - three))
-            rest = np.uint64(least).view(np.float64)
+            entry, rest = _descend(tree, start, entry, rest)
         if tree[np.uint64(start + entry)] > 0:  # rounding can overshoot into an empty leaf
             return entry - first_leaf + first_item
+
+
+@inline
+def draw_leaves(tree: Floats, stream: Stream, items: Integers, weights: Floats, size: int) -> int:
+    """Up to `size` independent draws, with their weights. Gives how many.
+
+    They go down the tree side by side, and so wait for memory together.
+    """
+    if size == 1 or tree[_ROOT] > tree[_FEW_SIZE + _ROOT]:
+        items[0] = draw_leaf(tree, stream)
+        weights[0] = get_leaf(tree, items[0])
+        return 1
+    start, first_leaf, first_item = _part(tree, size > 0)
+    for draw in range(size):
+        deep, weights[draw] = _enter(tree, stream)
+        entry = as_int(_ROOT)
+        while not deep and entry < _FEW_SIZE - _FEW:
+            entry, weights[draw] = _descend(tree, as_int(0), entry, weights[draw])
+        items[draw] = entry if deep else ~(entry - _FEW_SIZE + _FEW)
+    going = True
+    while going:
+        going = False
+        for draw in range(size):
+            if 0 <= items[draw] < first_leaf:
+                items[draw], weights[draw] = _descend(tree, start, items[draw], weights[draw])
+                going = True
+    found = 0
+    for draw in range(size):
+        item = items[draw] - first_leaf + first_item if items[draw] >= 0 else ~items[draw]
+        items[found], weights[found] = item, get_leaf(tree, item)
+        found += weights[found] > 0
+    return found
 
 
 @inline

@@ -4,12 +4,20 @@ from typing import NamedTuple
 
 import numpy as np
 
+from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline, kernel
 from netwright.core.types import Floats, Integers, Nodes
 from netwright.models.growth.network import EDGES, NEVER, Network, as_int, free_slot, node_at
 from netwright.models.growth.stream import Stream, uniform
-from netwright.models.growth.sum_tree import draw_leaf, get_leaf, set_leaf, total, tree_size
-from netwright.models.growth.weighing import Scales, count_edges, touch, try_link
+from netwright.models.growth.sum_tree import (
+    draw_leaf,
+    fetch_leaf,
+    get_leaf,
+    set_leaf,
+    total,
+    tree_size,
+)
+from netwright.models.growth.weighing import Scales, count_edges, fetch_node, touch, try_link
 
 # Entries of `Turnover.counts`.
 BORN, DEAD, ENROLLED, NODE_POOL, EDGE_POOL, PARTNERS = range(6)
@@ -51,13 +59,15 @@ def enrol(turnover: Turnover, scales: Scales, net: Network, step: int) -> None:
         _reweigh(turnover, scales, counts[BORN])
         counts[NODE_POOL] += 1
         counts[BORN] += 1
+    for edge in range(counts[ENROLLED], net.counts[EDGES]):
+        turnover.edge_pool[counts[EDGE_POOL]] = edge
+        counts[EDGE_POOL] += 1
+        prefetch(turnover.last_end, net.target[edge])
+        fetch_leaf(turnover.partners, as_int(net.target[edge]))
     for end in range(2 * counts[ENROLLED], 2 * net.counts[EDGES]):
         node = node_at(net, end)
         turnover.end_before[end], turnover.last_end[node] = turnover.last_end[node], end
         _reweigh(turnover, scales, node)
-    for edge in range(counts[ENROLLED], net.counts[EDGES]):
-        turnover.edge_pool[counts[EDGE_POOL]] = edge
-        counts[EDGE_POOL] += 1
     counts[ENROLLED] = net.counts[EDGES]
 
 
@@ -132,6 +142,15 @@ def _delete_edge(turnover: Turnover, scales: Scales, net: Network, edge: int, st
 
 
 @inline
+def _fetch_neighbours(turnover: Turnover, scales: Scales, net: Network, node: int) -> None:
+    end = turnover.last_end[node]
+    while end >= 0:
+        prefetch(net.removed, end >> 1)
+        fetch_node(scales, net, node_at(net, end ^ 1))
+        end = turnover.end_before[end]
+
+
+@inline
 def delete(turnover: Turnover, scales: Scales, net: Network, step: int) -> bool:
     """Delete this step's links and nodes. Says whether any node is left."""
     counts, stream = turnover.counts, net.stream
@@ -150,6 +169,7 @@ def delete(turnover: Turnover, scales: Scales, net: Network, step: int) -> bool:
             node = _draw_living(
                 turnover.node_pool, counts, as_int(NODE_POOL), turnover.death, stream
             )
+        _fetch_neighbours(turnover, scales, net, node)
         end = turnover.last_end[node]
         while end >= 0:
             if net.removed[end >> 1] == NEVER:

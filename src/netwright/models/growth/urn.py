@@ -24,6 +24,8 @@ from netwright.models.growth.network import (
 )
 from netwright.models.growth.stream import GOLDEN, peek, uniform
 
+_BALLS, _BALL_ROOM, _NODE_ROOM = range(3)
+_END = 4
 _AHEAD = 12
 _CACHED = 2**16  # balls
 
@@ -32,10 +34,11 @@ class Urn(NamedTuple):
     """The balls, and the line that bounds the weights."""
 
     balls: Nodes  # a NEVER follows the last
-    counts: Integers  # of balls
-    # Proposals range a little past the last ball and node, so that the range seldom changes and
-    # later draws can be fetched early. These are the ranges, in balls and in nodes.
-    reach: Floats
+    counts: Integers
+    # Balls and then nodes lie along a ruler: where each kind starts, how many go to a unit of
+    # weight, and where the ruler ends. It runs a little past the last of each, so that it seldom
+    # changes and later draws can be fetched early.
+    ruler: Floats
     base: int
     slope: float
     floor: float
@@ -49,28 +52,40 @@ def new_urn(
     start = np.arange(len(degree)).repeat(degree - base)
     balls = np.empty(capacity + 1, np.int32)
     balls[: len(start)], balls[len(start)] = start, NEVER
-    return Urn(balls, np.array([len(start)]), np.zeros(2), base, slope, floor, exact)
+    ruler = np.array([0, 0, 1 / slope, 1 / floor, 0])
+    return Urn(balls, np.array([len(start), 0, 0]), ruler, base, slope, floor, exact)
+
+
+@inline
+def widen(urn: Urn, n_nodes: int) -> None:
+    """Bring every ball and node onto the ruler."""
+    counts = urn.counts
+    if counts[_BALLS] > counts[_BALL_ROOM] or n_nodes > counts[_NODE_ROOM]:
+        counts[_BALL_ROOM] = counts[_BALLS] + (counts[_BALLS] >> 7)
+        counts[_NODE_ROOM] = n_nodes + (n_nodes >> 7)
+        urn.ruler[1] = urn.slope * counts[_BALL_ROOM]
+        urn.ruler[_END] = urn.ruler[1] + urn.floor * counts[_NODE_ROOM]
 
 
 @inline
 def _place(urn: Urn, chance: float) -> tuple[int, int]:
-    """The ball that a uniform number picks, and the node, which is negative if the ball counts."""
-    in_balls = urn.slope * urn.reach[0]
-    point = chance * (in_balls + urn.floor * urn.reach[1])
-    ball = int(min(point * (1 / urn.slope), float(urn.counts[0])))
-    return ball, int(max((point - in_balls) * (1 / urn.floor), -1.0) + 1) - 1
+    """What a uniform number picks: 0 and a ball, or 1 and a node."""
+    point = chance * urn.ruler[_END]
+    kind = int(point >= urn.ruler[1])
+    return kind, int((point - urn.ruler[np.uint32(kind)]) * urn.ruler[np.uint32(2 + kind)])
 
 
 @inline
 def _proposal(urn: Urn, chance: float) -> int:
-    ball, node = _place(urn, chance)
-    owner = urn.balls[np.uint32(ball)]
-    return int(owner + (node >= 0) * (node - owner))  # no branch: it could not be predicted
+    """A node, perhaps one that is not yet born. A branch here could not be predicted."""
+    kind, index = _place(urn, chance)
+    owner = urn.balls[np.uint32(min(index & (kind - 1), urn.counts[_BALLS]))]
+    return int((owner & (kind - 1)) | (index & -kind))
 
 
 @inline
 def _fetch_ahead(urn: Urn, law: Law, net: Network) -> None:
-    prefetch(urn.balls, _place(urn, peek(net.stream, 4 * _AHEAD))[0])
+    prefetch(urn.balls, _place(urn, peek(net.stream, 4 * _AHEAD))[1])
     if not urn.exact:
         soon = _proposal(urn, peek(net.stream, 2 * _AHEAD))
         prefetch(net.degree, soon)
@@ -83,7 +98,7 @@ def link_from_urn(urn: Urn, law: Law, net: Network, newcomer: int) -> None:
     """Join the newcomer to one more of the older nodes."""
     for _ in range(2**62 if urn.exact else 64 + newcomer):
         net.stream[0] += GOLDEN + GOLDEN  # a try takes two numbers: to accept, and to propose
-        if urn.counts[0] > _CACHED:
+        if urn.counts[_BALLS] > _CACHED:
             _fetch_ahead(urn, law, net)
         node = _proposal(urn, peek(net.stream, 0))
         if node >= newcomer:
@@ -118,7 +133,7 @@ def _scan(law: Law, net: Network, newcomer: int) -> tuple[int, int]:
 @inline
 def refill(urn: Urn, net: Network, newcomer: int, first_edge: int) -> None:
     """Put a step's edges into the degrees and the urn."""
-    n_balls = urn.counts[0]
+    n_balls = urn.counts[_BALLS]
     for edge in range(first_edge, net.counts[EDGES]):
         target = net.target[np.uint32(edge)]
         if not urn.exact:
@@ -131,12 +146,4 @@ def refill(urn: Urn, net: Network, newcomer: int, first_edge: int) -> None:
             urn.balls[np.uint32(n_balls)] = newcomer
             n_balls += 1
     urn.balls[np.uint32(n_balls)] = NEVER
-    urn.counts[0] = n_balls
-
-
-@inline
-def widen(urn: Urn, n_nodes: int) -> None:
-    """Bring every ball and node within reach of the proposals."""
-    if urn.counts[0] > urn.reach[0] or n_nodes > urn.reach[1]:
-        urn.reach[0] = urn.counts[0] + (urn.counts[0] >> 7)
-        urn.reach[1] = n_nodes + (n_nodes >> 7)
+    urn.counts[_BALLS] = n_balls

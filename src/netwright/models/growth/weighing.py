@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline
 from netwright.core.types import Floats, Integers, Mask, Nodes
 from netwright.models.growth.aging import Aging, aged
@@ -21,13 +22,14 @@ from netwright.models.growth.network import (
     free_slot,
     join,
     node_at,
+    pair_hash,
     weight,
 )
 from netwright.models.growth.stream import uniform
-from netwright.models.growth.sum_tree import draw_leaf, get_leaf, set_leaf, total
+from netwright.models.growth.sum_tree import draw_leaves, fetch_leaf, get_leaf, set_leaf, total
 
 # Entries of `Scales.counts`; after them come the nodes that have passed each rise of the aging law.
-ROW, STALE, AT_RISK = range(3)
+ROW, STALE, PROPOSED, AT_RISK = range(4)
 OPEN = -1
 
 
@@ -49,6 +51,8 @@ class Scales(NamedTuple):
     script: Script
     aging: Aging
     tree: Floats
+    proposed: Integers  # nodes drawn from the tree and not yet judged
+    proposed_at: Floats  # their leaves at that time
     stale: Nodes
     is_stale: Mask
     load: Nodes  # each node's edge ends at this moment; a deleted node's is past any cap
@@ -69,9 +73,20 @@ def touch(scales: Scales, node: int) -> None:
 
 
 @inline
+def fetch_node(scales: Scales, net: Network, node: int) -> None:
+    """Start to load what is kept of a node."""
+    prefetch(net.degree, node)
+    prefetch(scales.load, node)
+    prefetch(scales.is_stale, node)
+    prefetch(scales.script.birth, node)
+    fetch_leaf(scales.tree, node)
+
+
+@inline
 def admit(scales: Scales, step: int) -> None:
     """Bring in the nodes born before this step, and those whose age has passed a rise."""
     script, aging = scales.script, scales.aging
+    scales.counts[PROPOSED] = 0
     for rise in range(len(aging.rises) + 1):
         node = scales.counts[AT_RISK + rise]
         while node < len(script.birth):
@@ -105,17 +120,31 @@ def _allowed(script: Script, net: Network, end: int, node: int) -> bool:
 
 
 @inline
-def _draw(scales: Scales, law: Law, net: Network, step: int, end: int) -> int:
+def _propose(scales: Scales, law: Law, net: Network, end: int, size: int) -> None:
+    """Draw several proposals at once, and start to fetch what will decide each."""
+    size = min(size, len(scales.proposed))
+    found = draw_leaves(scales.tree, net.stream, scales.proposed, scales.proposed_at, size)
+    scales.counts[PROPOSED] = found
+    for place in range(found if found > 1 else 0):
+        node = scales.proposed[place]
+        prefetch(net.pairs, pair_hash(net, as_int(scales.script.ends[end ^ 1]), node))
+        fetch_node(scales, net, node)
+        prefetch(law.fitness, min(node, len(law.fitness)))
+
+
+@inline
+def _draw(scales: Scales, law: Law, net: Network, step: int, end: int, to_come: int) -> int:
     while 0 < total(scales.tree) < np.inf:
-        node = draw_leaf(scales.tree, net.stream)
-        true = 0.0
+        if not scales.counts[PROPOSED]:
+            _propose(scales, law, net, end, to_come)
+            continue
+        scales.counts[PROPOSED] -= 1
+        node = scales.proposed[scales.counts[PROPOSED]]
+        leaf, true = scales.proposed_at[scales.counts[PROPOSED]], 0.0
         if _allowed(scales.script, net, end, node):
-            if scales.exact:
-                return node
-            true = _weigh(scales, law, net, step, node, False)
-            leaf = get_leaf(scales.tree, node)
+            true = leaf if scales.exact else _weigh(scales, law, net, step, node, False)
             if true >= leaf or uniform(net.stream) * leaf < true:
-                return node
+                return as_int(node)
         set_leaf(scales.tree, node, true)
         touch(scales, node)
     return -1
@@ -125,13 +154,16 @@ def _draw(scales: Scales, law: Law, net: Network, step: int, end: int) -> int:
 def _renew(scales: Scales, law: Law, net: Network, step: int) -> None:
     for place in range(scales.counts[STALE]):
         node = as_int(scales.stale[place])
-        set_leaf(scales.tree, node, _weigh(scales, law, net, step, node, True))
+        ceiling = _weigh(scales, law, net, step, node, True)
+        if ceiling > get_leaf(scales.tree, node):  # earlier proposals made too little of it
+            scales.counts[PROPOSED] = 0
+        set_leaf(scales.tree, node, ceiling)
         scales.is_stale[node] = False
     scales.counts[STALE] = 0
 
 
 @inline
-def link_from_tree(scales: Scales, law: Law, net: Network, step: int) -> None:
+def link_from_tree(scales: Scales, law: Law, net: Network, step: int, to_come: int) -> None:
     """Make the script's next link or, past its end, one more from this step's newcomer."""
     script = scales.script
     last = len(script.ends) // 2 - 1
@@ -145,7 +177,7 @@ def link_from_tree(scales: Scales, law: Law, net: Network, step: int) -> None:
         if script.ends[end] == OPEN:
             if renew:
                 _renew(scales, law, net, step)
-            node = _draw(scales, law, net, step, end)
+            node = _draw(scales, law, net, step, end, to_come)
             if node < 0:
                 return
             shared = end
@@ -153,6 +185,9 @@ def link_from_tree(scales: Scales, law: Law, net: Network, step: int) -> None:
                 script.ends[shared] = node
                 shared = script.same[shared]
     u, v = as_int(script.ends[2 * row]), as_int(script.ends[2 * row + 1])
+    if row == last and not net.multi and 2 * get_leaf(scales.tree, v) > total(scales.tree):
+        set_leaf(scales.tree, v, 0.0)  # or the next draw would most likely be this hub again
+        touch(scales, v)
     try_link(scales, net, u, v, step, row)
 
 
