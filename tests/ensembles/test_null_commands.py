@@ -38,6 +38,11 @@ def test_null_names_its_null(cli, options, name, sign):
     assert name in found["null"] and sign * found["statistics"][0]["z"] > 0
 
 
+def test_null_draws_its_farthest_statistic(cli, tmp_path):
+    assert cli("null", "example:karate", "--samples=9", "--plot", tmp_path / "z.svg").status == 0
+    assert "observed" in (tmp_path / "z.svg").read_text()
+
+
 def test_null_writes_a_sample_and_links(cli, tmp_path, karate):
     assert cli("null", "example:karate", "--sample", "-o", tmp_path / "g.gml").status == 0
     assert (nw.read(tmp_path / "g.gml").degree() == karate.degree()).all()

@@ -1,6 +1,8 @@
 """netwright null"""
 
+import math
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
@@ -109,7 +111,8 @@ def null(
     result = nw.compare(
         graph.simple(), model, statistics=statistic, samples=samples, rng=common.seed
     )
-    deliver(result, common, output, plot)
+    farthest = max(result.statistics, key=lambda s: -1 if math.isnan(s.z) else abs(s.z)).name
+    deliver(result, common, output, plot, draw=partial(result.plot, statistic=farthest))
 
 
 def load(file: str, reading: Reading, *, bipartite: bool) -> "Graph":
@@ -120,7 +123,5 @@ def load(file: str, reading: Reading, *, bipartite: bool) -> "Graph":
 
     graph = two_mode(replace(reading, directed=True, multi=True).load(file))
     sources = int((graph.nodes["side"] == 0).sum())
-    notice(
-        f"Taken as bipartite: {sources:,} nodes on side 0, {graph.n_nodes - sources:,} on side 1."
-    )
+    notice(f"Taken as bipartite: sides of {sources:,} and {graph.n_nodes - sources:,} nodes.")
     return graph

@@ -91,4 +91,5 @@ def _classes(sequences: list[Array]) -> Integers:
     for sequence in sequences[1:]:
         rank = ranks(sequence)
         group = ranks(group * (rank.max(initial=0) + 1) + rank)
-    return np.subtract(group.max(initial=0), group, out=group)
+    descending: Integers = group.max(initial=0) - group
+    return descending

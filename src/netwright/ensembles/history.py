@@ -124,9 +124,9 @@ class _Lives:
     def __init__(self, g: Graph, rows: Rows) -> None:
         ever = g.history.graph if g.history else (rows.weighted and g.provenance.rows) or g
         self._graph, self._rows = ever, rows
-        amount = np.ones(ever.n_edges)
+        amount: Array = np.ones(ever.n_edges, np.int64)
         if rows.weighted:
-            amount = weights(ever.with_provenance(g.provenance))
+            amount = amounts("weights", weights(ever.with_provenance(g.provenance)))
         if rows.ensemble == "microcanonical":
             require_units("weights", amount)
         deaths = g.history[1:] if g.history else ()
@@ -145,7 +145,8 @@ class _Lives:
         events = events[np.argsort(when[events], kind="stable")]
         self._when, self._pair = when[events], pair[events % ever.n_edges]
         self._amount = np.concatenate([amount, -amount])[events]
-        self._done, self._held, self._sums = 0, np.zeros(ever.n_edges), np.zeros(ever.n_nodes)
+        self._held, self._sums = np.zeros_like(amount), np.zeros(ever.n_nodes, amount.dtype)
+        self._done = 0
 
     def _ticks(self, times: Array | None, count: int) -> Integers:
         never = len(self.times)
@@ -153,14 +154,14 @@ class _Lives:
 
     def entropies(self, tick: int) -> Floats:
         """Play on to just after a tick, and give every node's entropy; 0 for the absent."""
-        g, due = self._graph, slice(self._done, np.searchsorted(self._when, tick, side="right"))
+        g, due = self._graph, slice(self._done, int(np.searchsorted(self._when, tick + 1)))
         pairs, gain, self._done = self._pair[due], self._amount[due], due.stop
         if not self._rows.weighted:  # a pair counts once, while any of its rows lasts
             touched = np.unique(pairs)
             was = self._held[touched] > 0
             np.add.at(self._held, pairs, gain)
-            pairs, gain = touched, 1.0 * (self._held[touched] > 0) - was
+            pairs, gain = touched, np.sign(self._held[touched]) - was
         for end in (g.source,) if g.directed else (g.source, g.target):
             np.add.at(self._sums, end[pairs], gain)
         n = int(np.count_nonzero((self.birth <= tick) & (self.death > tick)))
-        return self._rows.entropy(amounts("sums", np.maximum(self._sums, 0)), max(n, 1))
+        return self._rows.entropy(self._sums, max(n, 1))

@@ -129,9 +129,10 @@ def local_relative_entropy(g: GraphLike, *, weighted: bool = False, n: int | Non
     """
     sums, n = Rows(weighted, "microcanonical").sums(g, n)
     distinct, place = np.unique(sums, return_inverse=True)
+    gap = shortfall(distinct, n if weighted else n - distinct)
     if weighted:
-        return (shortfall(distinct, n) + np.log1p(distinct / n))[place]
-    return shortfall(distinct, n - distinct)[place]
+        gap += np.log1p(distinct / n)
+    return gap[place]
 
 
 @dataclass(frozen=True)

@@ -53,4 +53,4 @@ def mixing_step(a: ArrayLike, b: ArrayLike) -> Floats:
 def _positive(a: ArrayLike, b: ArrayLike) -> tuple[Floats, Floats, Floats]:
     """1 where both are positive and else 0; then each, with 1 in place of 0."""
     a, b = np.asarray(a, float), np.asarray(b, float)
-    return 1.0 * ((a > 0) & (b > 0)), np.where(a > 0, a, 1.0), np.where(b > 0, b, 1.0)
+    return np.where((a > 0) & (b > 0), 1.0, 0.0), np.where(a > 0, a, 1.0), np.where(b > 0, b, 1.0)

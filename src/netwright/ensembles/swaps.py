@@ -24,7 +24,7 @@ class SwapChain:
         self._ordered = ordered
         self._edges = np.empty((len(source), 3), np.int32)
         self._edges[:, 0], self._edges[:, 1] = source, target
-        spread = 32 if len(source) <= _CACHED_EDGES // 4 else 8
+        spread = 32 if len(source) <= 2**12 else 8 if len(source) <= 2**18 else 4  # buckets an edge
         self._buckets = np.full(min(spread * len(source), 2**32 - 1), -1, np.int32)
         _fill(self._edges, self._buckets, ordered)
 
@@ -93,15 +93,20 @@ def _picks(draw: np.uint64, m: int, ordered: bool) -> tuple[np.uint64, np.uint64
 @kernel
 def _swap(edges: Nodes, buckets: Nodes, ordered: bool, draws: Array) -> int:
     m, made, one = len(edges), 0, np.uint64(1)
+    readied = np.zeros((_AHEAD, 4), np.uint32)
     for trial in range(len(draws)):
-        if m > _CACHED_EDGES and trial + 2 * _AHEAD < len(draws):
-            e, f, end = _picks(draws[trial + 2 * _AHEAD], m, ordered)
+        # Three later trials are readied: one's edges, one's buckets, and one's bucket mates.
+        if m > _CACHED_EDGES and trial + 3 * _AHEAD < len(draws):
+            e, f, end = _picks(draws[trial + 3 * _AHEAD], m, ordered)
             prefetch(edges, 3 * np.int64(e) + 1)
             prefetch(edges, 3 * np.int64(f) + 1)
-            e, f, end = _picks(draws[trial + _AHEAD], m, ordered)
+            e, f, end = _picks(draws[trial + 2 * _AHEAD], m, ordered)
             a, b, c, d = edges[e, 0], edges[e, 1], edges[f, end ^ one], edges[f, end]
-            for u, v in ((a, d), (c, b), (a, b), (c, d)):
-                prefetch(buckets, np.int64(_bucket(buckets, ordered, u, v)))
+            row = trial % _AHEAD
+            for slot, (u, v) in enumerate(((a, d), (c, b), (a, b), (c, d))):
+                prefetch(edges, 3 * np.int64(buckets[readied[row, slot]]) + 1)
+                readied[row, slot] = _bucket(buckets, ordered, u, v)
+                prefetch(buckets, np.int64(readied[row, slot]))
         e, f, end = _picks(draws[trial], m, ordered)
         a, b, c, d = edges[e, 0], edges[e, 1], edges[f, end ^ one], edges[f, end]
         ad, cb = _bucket(buckets, ordered, a, d), _bucket(buckets, ordered, c, b)

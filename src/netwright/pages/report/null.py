@@ -21,9 +21,8 @@ TITLE = "What the degrees explain"
 
 _MOST_EDGES = 5_000_000
 _WORK = 3e6  # nodes and edges in all samples together
-_FEWEST, _MOST = 5, 199
+_FEWEST, _MOST = 4, 199
 _PATH_STEPS = 2e6
-_UNEXPLAINED = ("higher", "lower")
 _CAUTION = (
     "The choice of null matters: one that keeps the degrees only on average (netwright null "
     "--canonical) gives other z-scores, and can flip their signs."
@@ -100,18 +99,15 @@ def _method(g: Graph, model: Microcanonical, samples: int, sources: int | None) 
 
 
 def _table(result: Comparison, verdicts: dict[str, str]) -> Table:
-    (table,) = result.view().tables
+    header = ("feature", "observed", "same degrees", "verdict", "z", "p")
     rows = [
-        (name, observed, simulated, z, p, verdicts.get(s.name, "undefined"))
-        for s, (name, observed, simulated, _, z, p) in zip(
-            result.statistics, table.rows, strict=True
-        )
+        (name, observed, simulated, verdicts.get(str(name), "undefined"), z, p)
+        for name, observed, simulated, _, z, p in result.view().tables[0].rows
     ]
-    caption = (
-        "The network beside the mean ± standard deviation of its rewirings. The two-sided p "
-        f"cannot fall below {2 / (result.samples + 1):.2g}."
-    )
-    return Table(("feature", "observed", "same degrees", "z", "p", "verdict"), rows, caption)
+    caption = "The network beside the mean ± standard deviation of its rewirings."
+    if result.samples < _MOST:  # ranks among so few would contradict the verdicts
+        return Table(header[:-1], [row[:-1] for row in rows], caption)
+    return Table(header, rows, f"{caption} The two-sided p cannot fall below 0.01.")
 
 
 def _findings(result: Comparison, verdicts: dict[str, str]) -> list[str]:
@@ -119,15 +115,14 @@ def _findings(result: Comparison, verdicts: dict[str, str]) -> list[str]:
         chosen = [result[name] for name, verdict in verdicts.items() if verdict in wanted]
         return listed([f"{s.name} ({show(s.observed)} against {show(s.mean)})" for s in chosen])
 
-    findings = []
-    if unexplained := beside(*_UNEXPLAINED):
-        findings.append(
-            f"Beside random networks with the same degrees, the degrees do not explain its "
-            f"{unexplained}."
-        )
+    first, second = [], []
+    if unexplained := beside("higher", "lower"):
+        first = [f"Judged by random rewirings, its degrees do not explain its {unexplained}."]
     if explained := beside("within chance"):
-        findings.append(f"Random networks with the same degrees match its {explained}.")
-    return findings or [f"Its {beside('borderline')} may go beyond what its degrees explain."]
+        second.append(f"Random networks with the same degrees match its {explained}.")
+    if doubtful := beside("borderline"):
+        second.append(f"Its {doubtful} may go beyond what the degrees explain.")
+    return first + [" ".join(second)] * bool(second)
 
 
 def _picture(result: Comparison, verdicts: dict[str, str]) -> list[Picture]:
