@@ -1,0 +1,65 @@
+"""Fit-get-rich beside Bose-Einstein condensation.
+
+Nodes are energy levels −ln η, and links are particles. With fitness of density (1 + ζ)(1 − η)^ζ,
+the links spread by the Bose-Einstein law for ζ < 1. Above that, the law cannot hold them all, and
+the rest condense on the fittest nodes (Bianconi and Barabási 2001).
+"""
+
+import numpy as np
+from scipy import optimize, stats
+
+import netwright as nw
+from netwright.pages.gallery import Run
+from netwright.pages.gallery.estimates import mean_and_error
+
+SLOW = "A condensed network nears its limit so slowly that no size within reach shows it."
+MOVING = (
+    "The condensate is not one node: it drifts to ever fitter ones, and the fittest of all is "
+    "nearly always too young to lead (Dereich, Mailler and Mörters 2017)."
+)
+M, BOOK = 2, "Barabási, Network Science, ch. 6"
+
+
+def network(n: int, zeta: float) -> nw.models.BianconiBarabasi:
+    return nw.models.BianconiBarabasi(n, M, stats.beta(1, 1 + zeta))
+
+
+def draw(run: Run) -> None:
+    sizes = 100 * 10 ** np.arange(run.size(4, 5))
+    n = int(sizes[-1])
+    run.figure(f"m = {M}. Above, one network of {n:,} nodes in each phase.", rows=2)
+    phases = {0: "fit-get-rich, ζ = 0", 5: "condensed, ζ = 5"}
+    for zeta, title in phases.items():
+        model = network(n, zeta)
+        model.theory().occupation(model.sample(rng=run.rng)).plot(run.panel(title=title))
+
+    hubs = run.panel("nodes n", "largest node's share of links", log="xy")
+    hubs.set_ylim(0.003, 1)
+    normalisers = run.panel("nodes n", "Σ ηk / mn; dashed, its limit C", log="x")
+    for zeta, label in phases.items():
+        theory, runs = network(n, zeta).theory(), []
+        for size in sizes:
+            for g in run.samples(network(int(size), zeta)):
+                k, fitness = g.degree(), g.nodes["fitness"]
+                leads = k.argmax() == fitness.argmax()
+                runs.append([k.max() / g.n_edges, fitness @ k / (M * size), leads])
+        share, c, fittest_leads = np.transpose(runs).reshape(3, len(sizes), -1)
+        hubs.errorbar(sizes, *mean_and_error(share), fmt="o-", ms=4, label=label)
+        dots = normalisers.errorbar(sizes, *mean_and_error(c), fmt="o-", ms=4)[0]
+        normalisers.axhline(theory.normaliser or 0, color=dots.get_color(), ls="--", lw=1)
+        source = "self-consistent C, n → ∞"
+        run.check(f"C, {label}", c[-1], theory.normaliser, source, note=SLOW * (zeta > 1))
+        if zeta > 1:
+            solved, limit = np.array(theory.condensate_share), 1 - 1 / zeta
+            run.check("condensate's share of links, solved", solved, limit, "closed form: 1 − 1/ζ")
+            source = "the condensate's, were it one node"
+            run.check("largest node's share of links", share[-1], limit, source, note=MOVING)
+            run.check(
+                "share of runs that the fittest leads", fittest_leads[-1], 1, BOOK, note=MOVING
+            )
+
+    def side(zeta: float) -> int:
+        return 1 if network(n, zeta).theory().phase == "condensed" else -1
+
+    critical = optimize.bisect(side, 0.3, 2.5, xtol=1e-3)
+    run.check("ζ at the transition, solved", critical, "1.00", "closed form")

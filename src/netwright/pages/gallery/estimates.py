@@ -1,0 +1,43 @@
+"""Measurements that several scripts make."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import optimize
+
+import netwright as nw
+
+Floats = NDArray[np.float64]
+
+
+def mean_and_error(runs: ArrayLike) -> tuple[Floats, Floats]:
+    """The mean over the last axis, which holds independent runs, and its standard error."""
+    values = np.asarray(runs, float)
+    return values.mean(-1), values.std(-1, ddof=1) / np.sqrt(values.shape[-1])
+
+
+def tail_shape(g: nw.Graph) -> float:
+    """1 / (γ - 1) from the top tenth of the degrees; 0 for an exponential tail.
+
+    Growth gives tails (k + shift)^-γ, whose shift biases a pure power-law fit. So this is the
+    maximum-likelihood fit of Waring's law, in which the shift is free too: of the nodes that reach
+    degree k, the share 1 / (scale + shape × k) stop there.
+    """
+    degree = g.degree()
+    stop = np.bincount(degree)[int(np.quantile(degree, 0.9)) :]
+    go_on = stop.sum() - stop.cumsum()
+
+    def cost(x: Floats) -> float:
+        odds = np.exp(x[0]) + x[1] * np.arange(len(stop))
+        return float(((stop + go_on) @ np.log1p(odds) - go_on @ np.log(odds)) / stop.sum())
+
+    fit = optimize.minimize(cost, [2, 0.3], method="Nelder-Mead", bounds=[(-9, 9), (0, 9)])
+    if not fit.success:
+        raise nw.ConvergenceError(f"the tail of {g} could not be fitted")
+    return float(fit.x[1])
+
+
+def gammas(graphs: Iterable[nw.Graph]) -> Floats:
+    """Each graph's degree exponent, from `tail_shape`."""
+    return 1 + 1 / np.array([tail_shape(g) for g in graphs])

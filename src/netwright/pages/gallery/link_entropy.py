@@ -1,0 +1,55 @@
+"""Link Entropy and its improvements.
+
+Remove links in a method's order, and follow the largest piece: the lower the area under that curve,
+the better the method. Lubashevskiy, Ozaydin and Ozaydin (2023) report that refitting after each
+removal (ILE) roughly doubles the performance of Link Entropy (LE). Their tables were not available
+to us, so we test that statement, read as a ratio of areas. They count 1,450 links in the worm;
+we leave out its 17 self-loops. “ile-piecewise” and “optimize” are our own methods.
+"""
+
+import numpy as np
+
+import netwright as nw
+from netwright.pages.gallery import Run
+
+FILES = {
+    "dolphins": ("dolphins.gml", "Lusseau et al. (2003), from Mark Newman's network data page."),
+    "worm": (
+        "celegans_herm_gap.net",
+        "Cook et al. (2019), supplement 5, corrected July 2020: save the sheet “hermaphrodite gap "
+        "jn symmetric” as a Pajek network.",
+    ),
+    "jazz": ("jazz.net", "Gleiser and Danon (2003), from Alex Arenas's network data page."),
+}
+ILE = ("ile", "ile-louvain", "ile-leiden")
+METHODS = ("le", *ILE, "ile-piecewise", "betweenness", "optimize")
+NOTE = "The paper's fitting details are not known to us, and ours may differ from them."
+
+
+def draw(run: Run) -> None:
+    graphs = {"karate": nw.example("karate")}
+    for name, (file, origin) in FILES.items():
+        if path := run.file(file, origin):
+            graphs[name] = nw.read(path, directed=False).simple()
+
+    caption = "The largest piece as links are removed; one run of each method."
+    run.figure(caption, min(len(graphs), 2), (len(graphs) + 1) // 2)
+    table: dict[str, list[object]] = {method: [method] for method in METHODS}
+    for name, g in graphs.items():
+        title = f"{name}: {g.n_nodes} nodes, {g.n_edges:,} links"
+        ax, areas = run.panel("share of links removed", "share of nodes", title=title), {}
+        large = g.n_edges > 1000
+        for method in METHODS:
+            if large and not run.full and method in ILE[1:]:
+                ax.plot([], [])  # keeps each method's colour
+                table[method].append("– (full size only)")
+                continue
+            found = [nw.links.rank(g, method, rng=run.rng) for _ in range(3 if large else 10)]
+            label, color = method * (name == "karate"), "k" if method == "optimize" else None
+            ax.plot(np.linspace(0, 1, g.n_edges + 1), found[0].curve, label=label, color=color)
+            areas[method] = np.array([ranking.area for ranking in found])
+            table[method].append(areas[method])
+        for method in [method for method in ILE if method in areas]:
+            quantity, ratio = f"area of le / area of {method}, {name}", areas["le"] / areas[method]
+            run.check(quantity, ratio, "2", "Lubashevskiy et al.: roughly", note=NOTE)
+    run.table("Areas under the curves", ["method", *graphs], list(table.values()))

@@ -1,0 +1,69 @@
+"""Clauset, Shalizi and Newman's power laws.
+
+Eight data sets of “Power-law distributions in empirical data” (2009): the fits and tests of its
+Table 3, and the likelihood ratios of its Tables 4 and 5, where a positive one favours the power law.
+The data are the same, so a fit should match to the last printed digit, with no allowance for
+sampling error.
+"""
+
+import numpy as np
+
+import netwright as nw
+from netwright.pages.gallery import Run
+
+RIVALS = ("lognormal", "exponential", "stretched exponential", "cutoff")
+PUBLISHED = {  # xmin, γ, values in the tail, p, and the ratio against each rival
+    "words": "7 1.95 2958 0.49 0.395 9.09 4.13 -0.899",
+    "terrorism": "12 2.4 547 0.68 -0.278 2.457 0.772 -0.077",
+    "blackouts": "230e3 2.3 59 0.62 -0.412 1.21 -0.417 -0.382",
+    "cities": "52.46e3 2.37 580 0.76 -0.090 3.65 0.204 -0.123",
+    "fires": "6324 2.2 521 0.05 -1.78 4.00 -1.82 -5.02",
+    "flares": "323 1.79 1711 1.00 -0.803 13.7 -0.546 -4.52",
+    "quakes": "794 1.64 11697 0.00 -7.14 11.6 -7.09 -24.4",
+    "surnames": "111.92e3 2.5 239 0.20 -0.836 2.89 -0.844 -1.36",
+}
+ORIGIN = (
+    "Aaron Clauset's page for the paper has them, as has powerlaw/reference_data in "
+    "jeffalstott/powerlaw on GitHub, where quakes.txt is called quakes_original.txt."
+)
+UNKNOWN = "We have not found the cause of this difference."
+NESTED = (
+    "This rival has the power law as a limit, so its best fit cannot be the worse of the two. The "
+    "printed ratio is positive, which suggests a fit that stopped short of the best."
+)
+
+
+def draw(run: Run) -> None:
+    paths = {name: path for name in PUBLISHED if (path := run.file(f"{name}.txt", ORIGIN))}
+    if paths:
+        caption = "The share of values at or above x, and the fitted power law."
+        run.figure(caption, min(len(paths), 2), (len(paths) + 1) // 2, size=(4.6, 2.6))
+    replicates = run.size(500, 2500)
+    for name, path in paths.items():
+        try:
+            values = np.loadtxt(path, encoding="utf-8-sig")
+        except (OSError, ValueError) as error:
+            raise nw.InputError(f"{path} should hold one number a line: {error}") from error
+        values = 10**values if name == "quakes" else values  # the file holds magnitudes
+        discrete = name in ("words", "terrorism")
+        fit = nw.infer.tail(values, discrete=discrete, bootstrap=replicates, rng=run.rng)
+
+        ax = run.panel("x", "share ≥ x", log="xy", title=name)
+        x, count = np.unique(values[values > 0], return_counts=True)
+        ax.plot(x, count[::-1].cumsum()[::-1] / fit.n, ".", ms=3, rasterized=True)
+        ax.plot(x, fit.survival(x), "k", lw=1)
+
+        xmin, gamma, n_tail, p, *ratios = PUBLISHED[name].split()
+        run.check(f"{name}: xmin", fit.xmin, xmin, "Table 3")
+        run.check(f"{name}: γ", fit.gamma, gamma, "Table 3")
+        run.check(f"{name}: values in the tail", fit.n_tail, n_tail, "Table 3")
+        ours = float(np.array(fit.p_value))
+        padded = (ours * replicates + 2) / (replicates + 4)  # so that 0 and 1 have an error too
+        error = np.sqrt(padded * (1 - padded) / replicates)
+        run.check(f"{name}: p", ours, p, "Table 3", error=error, note=UNKNOWN)
+        run.check(f"{name}: power law rejected, p < 0.1", ours < 0.1, float(p) < 0.1, "Table 3")
+        for law, ratio in zip(RIVALS, ratios, strict=True):
+            rival = fit.rivals[law]
+            ours = rival.log_ratio if law == "cutoff" else rival.statistic
+            note = NESTED if law != "exponential" and float(ratio) > 0 else UNKNOWN
+            run.check(f"{name}: against {law}", ours, ratio, "Tables 4 and 5", note=note)

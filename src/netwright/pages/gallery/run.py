@@ -1,0 +1,138 @@
+"""What a gallery script draws on and reports to."""
+
+from __future__ import annotations
+
+import filecmp
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netwright.core.errors import InputError
+from netwright.core.files import PathLike
+from netwright.core.graph import Graph
+from netwright.core.model import Model
+from netwright.core.types import Seed
+from netwright.core.view import Table, show
+from netwright.pages.gallery.agreement import Row, judge
+from netwright.pages.gallery.estimates import mean_and_error
+from netwright.pages.page import Picture
+from netwright.plot import style
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Size = TypeVar("Size")
+
+
+class Run:
+    """One run of a script: its size, generator and data, and the pictures and rows that it makes.
+
+    Examples
+    --------
+    >>> run = Run()
+    >>> run.check("π", 355 / 113, "3.1416", "a table")
+    >>> run.rows[0].verdict
+    'agrees'
+    """
+
+    def __init__(self, *, full: bool = False, data: PathLike | None = None, rng: Seed = None):
+        self.full = full
+        self.data = None if data is None else Path(data).expanduser()
+        if self.data is not None and not self.data.is_dir():
+            raise InputError(f"data must be a folder, and {data} is not one")
+        self.rng = np.random.default_rng(rng)
+        self.repeats = self.size(10, 20)
+        self.pictures: list[Picture] = []
+        self.tables: list[Table] = []
+        self.rows: list[Row] = []
+        self.missing: dict[str, str] = {}
+        self._blank: Iterator[Axes] = iter(())
+
+    def size(self, quick: Size, full: Size) -> Size:
+        """The one that this run asks for."""
+        return full if self.full else quick
+
+    def samples(self, model: Model) -> Iterator[Graph]:
+        """`repeats` independent samples, one at a time."""
+        return (model.sample(rng=self.rng) for _ in range(self.repeats))
+
+    def file(self, name: str, origin: str) -> Path | None:
+        """The file of this name anywhere under `data`; or None, and the page says where it is."""
+        paths = self.data.rglob("*") if self.data else ()
+        found = sorted(p for p in paths if p.name.lower() == name.lower() and p.is_file())
+        if not found:
+            self.missing[name] = origin
+            return None
+        for other in found[1:]:
+            if not filecmp.cmp(found[0], other, shallow=False):
+                raise InputError(f"{found[0]} and {other} differ: keep only one under {self.data}")
+        return found[0]
+
+    def figure(
+        self,
+        caption: str,
+        columns: int = 2,
+        rows: int = 1,
+        size: tuple[float, float] = style.PANEL_INCHES,
+    ) -> None:
+        """Start a figure. `panel` hands out its Axes in reading order."""
+        figure, axes = style.panels(columns, rows, size=size)
+        for ax in axes:
+            ax.set_visible(False)
+        self._blank = iter(axes)
+        self.pictures.append(Picture(figure, caption))
+
+    def panel(
+        self, x: str = "", y: str = "", *, log: Literal["", "x", "y", "xy"] = "", title: str = ""
+    ) -> Axes:
+        """The figure's next Axes, labelled. What is plotted with a label enters its legend."""
+        ax = next(self._blank)
+        ax.set_visible(True)
+        return style.axes(ax, x, y, log=log, title=title)
+
+    def table(self, caption: str, header: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
+        """Show values that have no reference. An array of runs shows as its mean and error."""
+        self.tables.append(
+            Table(header, [[_cell(value) for value in row] for row in rows], caption)
+        )
+
+    def check(
+        self,
+        quantity: str,
+        ours: ArrayLike,
+        reference: float | str,
+        source: str,
+        *,
+        error: float | None = None,
+        corrected: float | None = None,
+        note: str = "",
+    ) -> None:
+        """Put our value beside a reference. No argument loosens the rule that compares them.
+
+        Parameters
+        ----------
+        ours
+            A value from each independent run; or one value, with its standard `error` if it has
+            one; or whether a statement holds.
+        reference
+            A formula's value; a printed number as text, with the digits that were printed; or True
+            for a statement.
+        source
+            What the reference is: whose figure, or which kind of formula.
+        corrected
+            The right value, where the source is thought to be wrong.
+        note
+            Shown if the source is wrong or is not reproduced.
+        """
+        row = judge(quantity, ours, reference, source, error=error, corrected=corrected, note=note)
+        self.rows.append(row)
+
+
+def _cell(value: object) -> object:
+    if not isinstance(value, np.ndarray):
+        return value
+    mean, error = mean_and_error(value)
+    return show(float(mean), error=float(error))
