@@ -57,7 +57,15 @@ def saved(g, suffix):
 
 @case("Read 4e6 edges, integer ids, merged, adjacency built", target=4)
 def integer_ids():
-    path = listed(rows(1_000_000))
+    return beside_networkit(listed(rows(1_000_000)))
+
+
+@case("Read 4e6 edges, integer ids in order of arrival, merged, adjacency built", target=4)
+def ordered_ids():
+    return beside_networkit(listed(hubs(1_000_000).to_frame().select("source", "target")))
+
+
+def beside_networkit(path):
     return {
         "netwright": lambda: nw.read(path).adjacency,
         "NetworKit": lambda: nk.graphio.EdgeListReader(" ", 0).read(path),
@@ -78,11 +86,8 @@ def text_names():
 @case("Read 1e6 weighted edges, merged, adjacency built", target=2)
 def weighted_edges():
     frame = rows(250_000)
-    path = listed(frame.with_columns(weight=np.random.default_rng(0).random(len(frame)).round(4)))
-    return {
-        "netwright": lambda: nw.read(path).adjacency,
-        "NetworKit": lambda: nk.graphio.EdgeListReader(" ", 0).read(path),
-    }
+    weights = np.random.default_rng(0).random(len(frame)).round(4)
+    return beside_networkit(listed(frame.with_columns(weight=weights)))
 
 
 def reading(g, suffix, peer):

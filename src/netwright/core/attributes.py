@@ -62,7 +62,7 @@ def require_filled(n_columns: int, n_rows: int, n_values: int) -> None:
     """Refuse attributes so scattered that their columns would be nearly all gaps."""
     if n_columns * n_rows > 10**7 + 100 * (n_values + n_rows):
         raise InputError(
-            f"{n_columns:,} different attributes over {n_rows:,} rows are too many to hold as columns"
+            f"{n_columns:,} attributes over {n_rows:,} rows are too scattered to hold as columns"
         )
 
 
@@ -113,21 +113,28 @@ def assemble(
         if (gaps := is_missing(edges["weight"])).any():
             notes.append(f"Edges without a weight ({gaps.sum():,} of {len(gaps):,}) weigh 1.")
         edges["weight"] = _as_weights(np.where(gaps, 1, edges["weight"]))
-    for flag in ("bipartite", "type"):  # NetworkX's and igraph's names for the side
-        sides = nodes.get(flag, np.empty(0))
-        is_flag = sides.dtype.kind in ("bi" if flag == "bipartite" else "b")
-        if "side" not in nodes and is_flag and set(sides.tolist()) == {0, 1}:
-            if (sides[np.asarray(source, int)] != sides[np.asarray(target, int)]).all():
-                nodes["side"] = sides.astype(np.int8)
+    source, target = np.asarray(source, np.int32), np.asarray(target, np.int32)
+    if "side" not in nodes and (side := _side(nodes, source, target)) is not None:
+        nodes["side"] = side
     return Graph.adopt(
-        np.asarray(source, np.int32),
-        np.asarray(target, np.int32),
+        source,
+        target,
         n_nodes,
         directed=directed,
         nodes=nodes if names is None else {"name": names} | nodes | {"name": names},
         edges=edges,
         provenance=replace(provenance, notes=(*provenance.notes, *notes)),
     )
+
+
+def _side(nodes: Mapping[str, Array], source: Array, target: Array) -> Array | None:
+    """Each node's side, from NetworkX's or igraph's flag, if every edge crosses."""
+    for name, kinds in (("bipartite", "bi"), ("type", "b")):
+        flag = nodes.get(name, np.empty(0))
+        is_flag = flag.dtype.kind in kinds and set(flag.tolist()) == {0, 1}
+        if is_flag and (flag[source] != flag[target]).all():
+            return flag.astype(np.int8)
+    return None
 
 
 def _as_times(column: Array) -> Array | None:

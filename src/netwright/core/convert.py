@@ -135,7 +135,7 @@ def _from_matrix(matrix: Any, directed: bool | None) -> Graph:
     rows = sparse.csr_array(matrix, dtype=np.float64, copy=True)
     rows.sum_duplicates()
     rows.eliminate_zeros()
-    symmetric = not (rows != rows.T).nnz
+    symmetric = not (rows - rows.T).count_nonzero()
     entries = rows.tocoo()
     kept = entries.row <= entries.col if symmetric and not directed else slice(None)
     graph = Graph(

@@ -28,9 +28,8 @@ def series_of(name: str, column: Array) -> pl.Series:
         return pl.Series(name, column)
     values = column.tolist()
     kinds = set(map(type, values)) - {type(None)}
-    if kinds in ({int}, {bool}, {float}):
-        if kinds != {int} or all(abs(value or 0) < 2**63 for value in values):
-            return pl.Series(name, values)
+    if kinds in ({bool}, {float}) or (kinds == {int} and all(abs(v or 0) < 2**63 for v in values)):
+        return pl.Series(name, values)
     if kinds != {str}:
         values = [None if value is None else str(value) for value in values]
     return pl.Series(name, values, pl.String)
@@ -121,7 +120,7 @@ def to_scipy(g: Graph) -> sparse.csr_array[Any]:
     from scipy import sparse
 
     rows, columns = g.source, g.target
-    entries = np.ones(g.n_edges, np.int64) if g.weight is None else g.weight
+    entries: Array = np.ones(g.n_edges, np.int64) if g.weight is None else g.weight
     if not g.directed:
         mirrored = rows != columns
         entries = np.concatenate([entries, entries[mirrored]])

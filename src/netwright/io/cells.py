@@ -36,10 +36,10 @@ class Words:
 
     def number(self, codes: Array, text: Array) -> None:
         """Put in `codes` the code of each word in `text`."""
-        arriving = len(text) - np.count_nonzero(text)
+        arriving = len(text) - int(np.count_nonzero(text))
         most = self._count + arriving
         if 2 * most > len(self._slots):
-            old, self._slots = self._slots, np.zeros(2 << int(most).bit_length(), np.int64)
+            old, self._slots = self._slots, np.zeros(2 << most.bit_length(), np.int64)
             rehash(old, self._slots)
         self._starts = _with_room(self._starts, most + 1)
         self._heap = _with_room(self._heap, self._starts[self._count] + len(text))

@@ -2,7 +2,7 @@
 
 import ast
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import polars as pl
@@ -10,6 +10,7 @@ import polars as pl
 from netwright.core.attributes import columns_of
 from netwright.core.convert import named_ends
 from netwright.core.errors import InputError
+from netwright.core.graph import Graph
 from netwright.core.types import Array
 from netwright.io.cells import Cells, split_cells
 from netwright.io.choices import Choices, option, quoted
@@ -27,7 +28,23 @@ _SAY_HEADER = "say which with --header or --no-header (header=True or False)"
 _DIRECTIONS = {"directed": False, "undirected": True, "mutual": True}
 
 
-def read(content: Content, choices: Choices) -> Rows:
+@dataclass(frozen=True)
+class EdgeTable:
+    """A table of edges. It holds none of the file's text, which is freed before names are made."""
+
+    table: Table
+    choices: Choices
+    format: str
+    konect: str | None = None
+
+    def graph(self, directed: bool | None) -> Graph:
+        """The rows as a Graph, in the user's direction if one is given."""
+        if self.konect:
+            return _konect_rows(self.table, self.konect, self.choices).graph(directed)
+        return _table_rows(self.table, self.choices, self.format).graph(directed)
+
+
+def read(content: Content, choices: Choices) -> EdgeTable | Rows:
     """Read a text or a sheet that holds an edge list or an adjacency matrix."""
     konect = re.match(rb"%[ \t]*(sym|asym|bip)\b", content.data)
     cells, choices, notes = table_cells(content, choices, one_column=False)
@@ -37,9 +54,8 @@ def read(content: Content, choices: Choices) -> Rows:
     if layout.header is None and choices.header is None and not konect:
         layout = _with_likely_header(layout, content.data, choices)
     table = table_of(layout._replace(notes=notes + layout.notes), "", choices)
-    if konect:
-        return _konect_rows(table, konect[1].decode(), choices)
-    return table_rows(table, choices, "Excel workbook" if content.binary else "edge list")
+    format = "Excel workbook" if content.binary else "edge list"
+    return EdgeTable(table, choices, format, konect[1].decode() if konect else None)
 
 
 def _with_likely_header(layout: Layout, data: bytes, choices: Choices) -> Layout:
@@ -68,16 +84,21 @@ def _with_likely_header(layout: Layout, data: bytes, choices: Choices) -> Layout
                 f"line {body.lines[0]}, {quoted(', '.join(first))}, could be a header or an edge, "
                 f"as its names occur nowhere else; {_SAY_HEADER}"
             )
-    if len(body) > 5 and first[1:2] == [str(len(body) - 1)] and first[0].isdecimal():
-        if body[1:].flat.min() >= 0 and 0 <= int(first[0][:30]) - int(body[1:].flat.max()) <= 1:
-            if len(first) > body[1:].widths.max():
-                note = f"Skipped as counts of the nodes and edges: line {body.lines[0]}."
-                return Layout(body[1:], None, [*layout.notes, note])
-            raise InputError(
-                f"line {body.lines[0]} could be an edge, or a header that counts the nodes and "
-                f"edges; {_SAY_HEADER}"
-            )
+    if _counts_the_rest(first, body[1:]):
+        if len(first) > body[1:].widths.max():
+            note = f"Skipped as counts of the nodes and edges: line {body.lines[0]}."
+            return Layout(body[1:], None, [*layout.notes, note])
+        raise InputError(
+            f"line {body.lines[0]} could be an edge, or a header that counts the nodes and edges; "
+            f"{_SAY_HEADER}"
+        )
     return layout
+
+
+def _counts_the_rest(first: list[str], rest: Cells) -> bool:
+    if len(rest) < 5 or first[1:2] != [str(len(rest))] or not first[0].isdecimal():
+        return False
+    return bool(rest.flat.min() >= 0) and 0 <= int(first[0][:30]) - int(rest.flat.max()) <= 1
 
 
 def _is_linked(body: Cells, row: int) -> bool:
@@ -85,7 +106,7 @@ def _is_linked(body: Cells, row: int) -> bool:
     return bool(np.isin(ends, ends[[row, len(body) + row]]).sum() > 2)
 
 
-def table_rows(table: Table, choices: Choices, format: str) -> Rows:
+def _table_rows(table: Table, choices: Choices, format: str) -> Rows:
     """Read a table's rows as edges."""
     if not table.columns or not len(table):
         raise InputError("the table has a header but no rows")
@@ -94,13 +115,13 @@ def table_rows(table: Table, choices: Choices, format: str) -> Rows:
         if (empty := column.empty()).any():
             raise InputError(f"line {column.lines[empty.argmax()]} has no {end}")
     _refuse_second_header(roles.source, roles.target)
-    rows = Rows(format, *number_ends(roles.source, roles.target), None, has_roles=True)
+    rows = Rows(format, *number_ends(roles.source, roles.target), None)
     rows.notes += table.notes
     rows.notes.append(f"Took {roles.source.title} and {roles.target.title} as the ends.")
-    for role, column in (("weight", roles.weight), ("time", roles.time)):
-        if column is not None:
-            rows.edges[role] = _values_for(role, column)
-            rows.notes.append(f"Took {column.title} as the {role}.")
+    for role, player in (("weight", roles.weight), ("time", roles.time)):
+        if player is not None:
+            rows.edges[role] = _values_for(role, player)
+            rows.notes.append(f"Took {player.title} as the {role}.")
     for column in roles.rest:
         _keep(column, rows)
     return rows
@@ -170,7 +191,7 @@ def _konect_rows(table: Table, kind: str, choices: Choices) -> Rows:
     width = len(table.columns)
     if choices.weight is None and choices.time is None:
         choices = replace(choices, weight=3 if width > 2 else None, time=4 if width > 3 else None)
-    rows = table_rows(table, choices, "KONECT edge list")
+    rows = _table_rows(table, choices, "KONECT edge list")
     rows.directed = kind == "asym"
     if kind == "bip":
         left, rows.source = np.unique(rows.source, return_inverse=True)

@@ -17,21 +17,33 @@ def number_ends(source: Column, target: Column) -> tuple[Nodes, Nodes, Array]:
         ids, numbers = rank_integers(source.values.to_numpy(), target.values.to_numpy())
         return numbers[0], numbers[1], names_from(ids)
     texts = pl.concat([source.texts, target.texts])
-    # An accent may be one character or two. Both are the same name, spelled as first met.
+    # An accent may be one character or two. Both are one name, spelled with one if it ever is.
     is_ascii = texts.str.len_bytes().sum() == texts.str.len_chars().sum()
-    keys = texts if is_ascii else texts.str.normalize("NFC")
-    kinds = keys.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
-    entries = np.empty((len(source.lines), 2), np.int32)
-    for side, (column, offset) in enumerate(((source, 0), (target, len(source.values)))):
-        places = np.arange(len(column.lines)) if column.places is None else column.places
-        np.add(places, offset, out=entries[:, side])
-    ends = kinds[entries.ravel()]
-    first = np.full(len(texts), len(ends), np.int32)
-    np.minimum.at(first, ends, np.arange(len(ends), dtype=np.int32))
-    firsts = np.sort(first[first < len(ends)])
-    number = np.empty(len(texts), np.int32)
-    number[ends[firsts]] = np.arange(len(firsts))
-    return number[ends[0::2]], number[ends[1::2]], texts.gather(entries.ravel()[firsts]).to_numpy()
+    composed = texts if is_ascii else texts.str.normalize("NFC")
+    kinds = _kinds(composed)
+    ends = source.by_row(kinds[: len(source.values)]), target.by_row(kinds[len(source.values) :])
+    order = _by_first_appearance(ends, int(kinds.max()) + 1)
+    number, spelling = np.empty((2, len(order)), np.int32)
+    number[order] = np.arange(len(order))
+    spelling[kinds] = np.arange(len(kinds), dtype=np.int32)
+    if not is_ascii:
+        preferred = (texts == composed).arg_true().to_numpy()
+        spelling[kinds[preferred]] = preferred
+    ends = number[ends[0]], number[ends[1]]
+    return *ends, texts.gather(spelling[order]).to_numpy()
+
+
+def _kinds(texts: pl.Series) -> Array:
+    """A number for each text, the same for equal ones."""
+    codes = texts.cast(pl.Categorical(pl.Categories.random())).to_physical().to_numpy()
+    return rank_integers(codes)[1][0]
+
+
+def _by_first_appearance(ends: tuple[Array, Array], count: int) -> Array:
+    first = np.full(count, 2 * len(ends[0]), np.int32)
+    for side, column in enumerate(ends):
+        np.minimum.at(first, column, np.arange(side, 2 * len(column), 2, dtype=np.int32))
+    return np.argsort(first)
 
 
 def names_from(ids: Array) -> Array:

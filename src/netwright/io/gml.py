@@ -51,10 +51,8 @@ def read(content: Content, choices: Choices) -> Rows:
     rows.nodes, rows.edges = columns_of(nodes), columns_of(edges)
     key = "label" if "label" in rows.nodes else "name"  # igraph writes names
     rows.names = labels_or_ids(rows.names, rows.nodes, rows.notes, key)
-    if "value" in rows.edges and "weight" not in rows.edges and top.get("Creator") != _CREATOR:
-        if all(isinstance(edge.get("value", 0), int | float) for edge in edges):
-            rows.edges["weight"] = rows.edges.pop("value")
-            rows.notes.append("Took each edge's 'value' as its weight.")
+    if top.get("Creator") != _CREATOR:
+        rows.weigh_by_value()
     return rows
 
 

@@ -27,6 +27,8 @@ class Losses:
         self, g: Graph, *, nodes: Collection[str] = (), edges: Collection[str] = ()
     ) -> None:
         """Record every column but the names and these."""
+        if "time" in edges and _births_follow_from_times(g):
+            nodes = [*nodes, "birth"]
         for kind, columns, held in (("node", g.nodes, {*nodes, "name"}), ("edge", g.edges, edges)):
             if lost := [quoted(name) for name in columns if name not in held]:
                 self.add(f"the {kind} column{'s' * (len(lost) > 1)} {listed(lost)}")
@@ -49,3 +51,16 @@ class Losses:
             raise InputError(
                 f"{self.format} cannot hold {listed(self.lost)}; {other}use --drop (drop=True)"
             )
+
+
+def _births_follow_from_times(g: Graph) -> bool:
+    """Whether each node is born with its first edge, as a graph without `birth` takes it to be."""
+    birth, time = g.nodes.get("birth"), g.time
+    if birth is None or time is None or (birth.dtype.kind == "M") != (time.dtype.kind == "M"):
+        return False
+    is_met = np.zeros(g.n_nodes, bool)
+    for end in (g.source, g.target):
+        if (time < birth[end]).any():
+            return False
+        is_met[end[time == birth[end]]] = True
+    return bool(is_met.all())

@@ -72,21 +72,18 @@ def _labelled(table: Cells, choices: Choices) -> Rows | None:
     side = body.column(0)
     if could_be_square and len(side) > 1 and set(side.tolist()) == set(top[-len(side) :].tolist()):
         labels = top[-len(side) :]
-        if len(top) > 3 or has_corner or body.widths.max() > len(top) or not _is_numeric(table, 0):
-            if _is_mostly_numeric(body):
-                names = _labels(labels, table)
-                entries = _entries(body, len(side), 1, choices)
-                place = {code: row for row, code in enumerate(side.tolist())}
-                return square_rows(entries[[place[code] for code in labels.tolist()]], names)
+        is_short = body.widths.max() > len(top)  # as R writes a header
+        is_header = len(top) > 3 or has_corner or is_short or not _is_numeric(table, 0)
+        if is_header and _is_mostly_numeric(body):
+            names, entries = _labels(labels, table), _entries(body, len(side), 1, choices)
+            place = {code: row for row, code in enumerate(side.tolist())}
+            return square_rows(entries[[place[code] for code in labels.tolist()]], names)
     if named_ends(table.row(0)) or not _is_mostly_numeric(body):
         return None
-    if (
-        len(body) == len(top) > 2 - 2 * is_asked
-        and _is_numeric(body, 0)
-        and not _is_numeric(table, 0)
-    ):
-        if (body.widths == len(top)).all() and (is_asked or _is_hollow(body)):
-            return _if_sure(_entries(body, len(top), 0, choices), _labels(top, table), is_asked)
+    is_square = len(body) == len(top) and (body.widths == len(top)).all()
+    is_headed = is_square and _is_numeric(body, 0) and not _is_numeric(table, 0)
+    if is_headed and (is_asked or (len(top) > 2 and _is_hollow(body))):
+        return _if_sure(_entries(body, len(top), 0, choices), _labels(top, table), is_asked)
     if (has_corner and side.max() < 0 and len(top) > 2) or (is_asked and not _is_numeric(table, 0)):
         if not is_asked:
             raise InputError(

@@ -3,9 +3,8 @@
 import json
 from typing import Any
 
-import numpy as np
-
 from netwright.core.attributes import columns_of
+from netwright.core.convert import END_NAMES
 from netwright.core.errors import InputError
 from netwright.io.choices import Choices
 from netwright.io.opening import Content
@@ -24,34 +23,30 @@ def read(content: Content, choices: Choices) -> Rows:
     nodes, edges = _records(document, "nodes"), _records(document, key)
     if (directed := document.get("directed")) not in (None, True, False):
         raise InputError('"directed" must be true or false')
-    names = (
-        ("from", "to")
-        if edges and "from" in edges[0] and "source" not in edges[0]
-        else ("source", "target")
-    )
-    ends = [edge.pop(end, None) for edge in edges for end in names]
+    is_from_to = bool(edges) and "from" in edges[0] and "source" not in edges[0]
+    ends = [edge.pop(end, None) for edge in edges for end in END_NAMES[is_from_to]]
     id_key = next((k for k in ("id", "name", "label") if nodes and k in nodes[0]), None)
     ids = [node.pop(id_key, None) for node in nodes] if id_key else list(range(len(nodes)))
-    kinds = set(map(type, ends)) | set(map(type, ids))
-    if kinds & {list, dict}:  # NetworkX writes a tuple as a list
-        ids, ends = (
-            [str(tuple(i)) if isinstance(i, list | dict) else i for i in each]
-            for each in (ids, ends)
-        )
-    elif kinds == {int, str}:
-        if all(type(id) is str for id in ids) and not {str(end) for end in ends} <= set(ids):
-            ends = [
-                ids[end] if type(end) is int and 0 <= end < len(ids) else end for end in ends
-            ]  # D3's places
-        elif len(set(map(str, ids))) == len(ids):
-            ids, ends = ([id if id is None else str(id) for id in each] for each in (ids, ends))
-    rows = rows_by_id("node-link JSON", ids, ends, directed, _place, declare=not nodes)
+    rows = rows_by_id("node-link JSON", *_alike(ids, ends), directed, _place, declare=not nodes)
     rows.nodes, rows.edges = columns_of(nodes), columns_of(edges)
-    if "weight" not in rows.edges and "multigraph" not in document:  # not NetworkX's, so D3's
-        if rows.edges.get("value", np.empty(0, object)).dtype.kind in "if":
-            rows.edges["weight"] = rows.edges.pop("value")
-            rows.notes.append("Took each edge's 'value' as its weight.")
+    if "multigraph" not in document:  # not NetworkX's, so D3's
+        rows.weigh_by_value()
     return rows
+
+
+def _alike(ids: list[Any], ends: list[Any]) -> tuple[list[Any], list[Any]]:
+    """Ids and ends in one type, so that they can be matched."""
+    kinds = set(map(type, ends)) | set(map(type, ids))
+    if kinds in ({int}, {str}):
+        return ids, ends
+    if set(map(type, ids)) == {str} and not set(map(str, ends)) <= set(ids):  # D3 counts places
+        ends = [ids[end] if type(end) is int and 0 <= end < len(ids) else end for end in ends]
+    return list(map(_text, ids)), list(map(_text, ends))
+
+
+def _text(id: object) -> str | None:
+    # NetworkX writes a tuple as a list.
+    return None if id is None else str(tuple(id) if isinstance(id, list) else id)
 
 
 def _load(data: bytes) -> Any:

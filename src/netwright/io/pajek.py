@@ -1,8 +1,7 @@
 """Pajek's .net files (Batagelj and Mrvar)."""
 
 import re
-from dataclasses import replace
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
 import polars as pl
@@ -13,7 +12,6 @@ from netwright.core.graph import Graph
 from netwright.core.types import Array
 from netwright.io.cells import Cells, split_cells
 from netwright.io.choices import Choices, quoted
-from netwright.io.column import Column
 from netwright.io.ends import names_from
 from netwright.io.losses import Losses
 from netwright.io.numbered import counts_in, node_numbers, numbers
@@ -149,21 +147,22 @@ def _vertices(cells: Cells, n: int, notes: list[str]) -> tuple[Array, _Part]:
     if (twice := np.bincount(nodes, minlength=n)[nodes] > 1).any():
         row = np.flatnonzero(nodes == nodes[twice][0])[1]
         raise InputError(f"line {cells.lines[row]} describes vertex {nodes[row] + 1} a second time")
-    column = Column("the labels", *cells.words.decode(cells.column(1)), cells.lines)
-    if column.values.dtype == pl.String:  # igraph writes quotation marks as &#34;
-        column = replace(column, values=column.values.str.replace_all("&#34;", '"'))
+    texts, places = cells.words.decode(cells.column(1))
+    # igraph writes a quotation mark as &#34;
+    labels = texts.cast(pl.String).str.replace_all("&#34;", '"').replace("", None).to_numpy()
     position, records = _tails(cells, 2, ["x", "y", "z"])
-    labels = column.by_row(column.values.cast(pl.String).replace("", None).to_numpy())
-    columns = {}
-    for name, values in {**columns_of(records), **position, "label": labels}.items():
-        is_full = len(nodes) == n or values.dtype.kind == "f"
-        columns[name] = np.full(
-            n,
-            np.nan if values.dtype.kind == "f" else 0 if is_full else None,
-            values.dtype if is_full else object,
-        )
-        columns[name][nodes] = values
+    labels = labels if places is None else labels[places]
+    given = {**columns_of(records), **position, "label": labels}
+    columns = {name: _spread(values, nodes, n) for name, values in given.items()}
     return labels_or_ids(names_from(np.arange(1, n + 1)), columns, notes), columns
+
+
+def _spread(values: Array, nodes: Array, n: int) -> Array:
+    """Some nodes' values as a column for all."""
+    gaps = np.nan if values.dtype.kind == "f" else None
+    column = np.empty(n, values.dtype) if len(nodes) == n else np.full(n, gaps)
+    column[nodes] = values
+    return column
 
 
 def write(g: Graph, file: IO[bytes], losses: Losses) -> None:
@@ -186,5 +185,5 @@ def write(g: Graph, file: IO[bytes], losses: Losses) -> None:
     _write_rows(ends if g.weight is None else ends | {"weight": g.weight}, file)
 
 
-def _write_rows(columns: dict[str, "Array | pl.Series"], file: IO[bytes]) -> None:
+def _write_rows(columns: dict[str, Any], file: IO[bytes]) -> None:
     pl.DataFrame(columns).write_csv(file, include_header=False, separator=" ", quote_style="never")

@@ -22,10 +22,9 @@ from netwright.core.graph import Graph, History
 from netwright.core.provenance import Provenance
 from netwright.core.types import Array
 from netwright.io.choices import Choices, quoted
-from netwright.io.edge_list import table_rows
+from netwright.io.edge_list import EdgeTable
 from netwright.io.losses import Losses
 from netwright.io.opening import Content
-from netwright.io.rows import Rows
 from netwright.io.tables import parquet_errors, parquet_table, read_parquet
 
 VERSION = 1
@@ -35,12 +34,12 @@ _NOT_LITERAL = (ValueError, SyntaxError, TypeError, MemoryError, RecursionError)
 _Json = dict[str, Any]
 
 
-def read(content: Content, choices: Choices) -> Graph | Rows:
+def read(content: Content, choices: Choices) -> Graph | EdgeTable:
     """Read our own file as it was written, and any other as a table of edges."""
     with parquet_errors():
         stored = pl.read_parquet_metadata(io.BytesIO(content.data)).get(_KEY)
     if stored is None or choices.source or choices.target:
-        return table_rows(parquet_table(content.data, "", choices), choices, "Parquet")
+        return EdgeTable(parquet_table(content.data, "", choices), choices, "Parquet")
     frame = read_parquet(content.data)
     try:
         about = json.loads(stored)

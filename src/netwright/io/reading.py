@@ -3,6 +3,7 @@
 import importlib
 import re
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from netwright.core.attributes import assemble
 from netwright.core.checks import require_choice
@@ -13,7 +14,11 @@ from netwright.core.graph import Graph
 from netwright.core.view import counted
 from netwright.io.choices import Choices, is_declined, naming
 from netwright.io.opening import Content, open_content
+from netwright.io.rows import Rows
 from netwright.io.simplifying import simplified
+
+if TYPE_CHECKING:
+    from netwright.io.edge_list import EdgeTable
 
 _MODULES = {
     "edges": "edge_list",
@@ -110,21 +115,23 @@ def read(
     )
     if format is not None:
         require_choice("format", format, _MODULES)
-    graph = _every_row(open_content(path), choices)
-    with naming(graph.provenance.origin):
+    content = open_content(path)
+    with naming(origin := content.origin):
+        module = importlib.import_module(f"netwright.io.{_MODULES[format_of(content, format)]}")
+        found = module.read(content, choices)
+        del content  # each stage of a large file is let go as soon as the next is made
+        graph = _every_row(found, choices)
+        del found
+        graph = graph.with_provenance(replace(graph.provenance, origin=origin))
         return _with_summary(graph if multi else simplified(graph))
 
 
-def _every_row(content: Content, choices: Choices) -> Graph:
-    with naming(origin := content.origin):
-        module = _MODULES[format_of(content, choices.format)]
-        found = importlib.import_module(f"netwright.io.{module}").read(content, choices)
-        graph: Graph = found if isinstance(found, Graph) else found.graph(choices.directed)
-        if choices.directed and not graph.directed and graph.provenance.rows is not None:
-            graph = graph.provenance.rows  # merging has hidden which way they ran
-        if isinstance(found, Graph) or not found.has_roles:
-            graph = _with_roles(graph, choices)
-    graph = graph.with_provenance(replace(graph.provenance, origin=origin))
+def _every_row(found: "Graph | Rows | EdgeTable", choices: Choices) -> Graph:
+    graph = found if isinstance(found, Graph) else found.graph(choices.directed)
+    if choices.directed and not graph.directed and graph.provenance.rows is not None:
+        graph = graph.provenance.rows  # merging has hidden which way they ran
+    if isinstance(found, Graph | Rows):
+        graph = _with_roles(graph, choices)
     return graph if choices.directed is None else with_direction(graph, choices.directed)
 
 
@@ -168,7 +175,7 @@ def _with_roles(graph: Graph, choices: Choices) -> Graph:
         if name != role and role in edges:
             edges[f"{role}_"] = edges.pop(role)
         if name not in (None, role):
-            edges[role] = edges.pop(name)  # type: ignore[arg-type]
+            edges[role] = edges.pop(name)
     if all(edges.get(name) is column for name, column in graph.edges.items()):
         return graph
     chosen = assemble(

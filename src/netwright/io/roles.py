@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 import numpy as np
+import polars as pl
 
 from netwright.core.convert import named_ends
 from netwright.core.errors import InputError
@@ -62,9 +63,9 @@ def find_roles(table: Table, choices: Choices) -> Roles:
         taken["row"] = table.columns[0]
     for tests in (_is_named, _looks_like):
         for role in ("time", "weight"):
-            if wishes[role] is None and role not in taken:
-                if found := next((column for column in free() if tests(column, role)), None):
-                    taken[role] = found
+            is_open = wishes[role] is None and role not in taken
+            if is_open and (found := next((c for c in free() if tests(c, role)), None)):
+                taken[role] = found
     rest = [column for column in free() if column.kind != "empty"]
     return Roles(taken["source"], taken["target"], taken.get("weight"), taken.get("time"), rest)
 
@@ -90,14 +91,14 @@ def _find_ends(columns: list[Column], count: int, table: Table) -> list[Column]:
             f"needs two; if it has more, name the separator, as in {option('separator', ':')}"
         )
     by_name = {column.name: column for column in columns}
-    if named := paired_names(table.names):
-        if len(left := [by_name[name] for name in named if name in by_name]) == count:
-            return left
+    named = [by_name[name] for name in paired_names(table.names) or () if name in by_name]
+    if len(named) == count:
+        return named
     while len(columns) > count == 2 and _is_no_end(columns, table.has_header):
         columns = columns[1:]
-    if len(columns) > 2 and not columns[1].values.dtype.is_numeric():
-        if columns[1].texts.str.contains(r"^(<?[-=]+>|--|→)$").all():  # a -> b
-            return [columns[0], columns[2]][:count]
+    has_middle = len(columns) > 2 and columns[1].values.dtype == pl.String
+    if has_middle and columns[1].texts.str.contains(r"^(<?[-=]+>|--|→)$").all():  # a -> b
+        return [columns[0], columns[2]][:count]
     if count == 2:
         _refuse_unlikely_ends(columns, table.has_header)
     return columns[:count]
@@ -110,12 +111,12 @@ def _refuse_unlikely_ends(columns: list[Column], has_header: bool) -> None:
         if any(_is_named(column, role) for role in _NAMED) or column.kind == "date" != other.kind:
             raise InputError(f"{column.title} does not seem to hold nodes; if it does, {name_ends}")
     is_wide = len(columns) > 3 if first.kind == "text" else has_header and len(columns) > 5
-    if is_wide and all(column.kind == "number" for column in columns[1:]):
-        if first.values.n_unique() == len(first.lines) and "0" in second.texts:
-            raise InputError(
-                f"it could be a matrix, with a label for each row; if so, use "
-                f"{option('format', 'matrix')}, and if not, {name_ends}"
-            )
+    is_grid = is_wide and all(column.kind == "number" for column in columns[1:])
+    if is_grid and first.values.n_unique() == len(first.lines) and "0" in second.texts:
+        raise InputError(
+            f"it could be a matrix, with a label for each row; if so, use "
+            f"{option('format', 'matrix')}, and if not, {name_ends}"
+        )
 
 
 def _is_no_end(columns: list[Column], has_header: bool) -> bool:

@@ -30,8 +30,6 @@ class Rows:
     mutual
         In a directed file, the rows that are edges, and so stand for an arc each way. In an
         undirected one, the rows that the file itself holds both ways, as a symmetric matrix does.
-    has_roles
-        Whether the reader has already followed the user's choice of columns.
     """
 
     format: str
@@ -43,7 +41,15 @@ class Rows:
     nodes: dict[str, Array] = field(default_factory=dict)
     edges: dict[str, Array] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    has_roles: bool = False
+
+    def weigh_by_value(self) -> None:
+        """Where there are no weights, take a numeric "value" for them, as GML and D3 mean it."""
+        values = self.edges.get("value")
+        if "weight" in self.edges or values is None:
+            return
+        if values.dtype.kind in "if" or set(map(type, values)) == {int, type(None)}:
+            self.edges["weight"] = self.edges.pop("value")
+            self.notes.append("Took each edge's 'value' as its weight.")
 
     def graph(self, directed: bool | None) -> Graph:
         """The rows as a Graph, in the user's direction if one is given."""

@@ -47,7 +47,7 @@ def _is_blank(byte: int, separator: int) -> bool:
 
 @inline
 def _ends_line(byte: int) -> bool:
-    return byte == _LF or byte == _CR  # noqa: SIM109
+    return (byte == _LF) | (byte == _CR)
 
 
 @inline
@@ -67,7 +67,8 @@ def _digits(data: Array, start: int) -> tuple[int, int]:
             word <<= np.uint64(64 - 8 * count)
             word = word * np.uint64(10 << 8 | 1) >> np.uint64(8) & np.uint64(0x00FF00FF00FF00FF)
             word = word * np.uint64(100 << 16 | 1) >> np.uint64(16) & np.uint64(0x0000FFFF0000FFFF)
-            at, value = start + count, np.int64(word * np.uint64(10000 << 32 | 1) >> np.uint64(32))
+            word = word * np.uint64(10000 << 32 | 1) >> np.uint64(32)
+            at, value = start + count, np.int64(word)  # type: ignore[assignment]
     while _byte(data, at) >= _ZERO and _byte(data, at) <= _ZERO + 9:
         value = 10 * value + _byte(data, at) - _ZERO
         at += 1

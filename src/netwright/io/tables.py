@@ -17,7 +17,7 @@ from netwright.core.errors import InputError
 from netwright.core.files import PathLike
 from netwright.core.view import counted
 from netwright.io.cells import Cells, split_cells
-from netwright.io.choices import Choices, naming, option, quoted
+from netwright.io.choices import Choices, naming, quoted
 from netwright.io.column import FORMULA, Column
 from netwright.io.layout import Layout, find_layout
 from netwright.io.opening import Content, open_content
@@ -105,9 +105,8 @@ def table_of(layout: Layout, origin: str, choices: Choices) -> Table:
     """Cut the rows into columns, leaving out those with no name and no values."""
     body, header, notes = layout
     width = int(body.widths.max(initial=0))
-    if header is not None and len(body) and body.widths.min() == width == len(header) + 1:
-        if _has_row_labels(body, header):
-            header = ["", *header]
+    if header is not None and width == len(header) + 1 and _has_row_labels(body, header):
+        header = ["", *header]
     usual = int(np.median(body[:999].widths)) if header is None else len(header)
     if width > usual and not (
         header is None and choices.separator != " " and width <= body.narrowest
@@ -115,8 +114,8 @@ def table_of(layout: Layout, origin: str, choices: Choices) -> Table:
         row = int((body.widths > usual).argmax())
         raise InputError(
             f"line {body.lines[row]} has {body.widths[row]} cells, but "
-            f"{'most rows have' if header is None else 'the header has'} {usual}; put quotes round "
-            f"a value that holds the separator, or name the separator, as in {option('separator', ';')}"
+            f"{'most rows have' if header is None else 'the header has'} {usual}; quote a "
+            "value that holds the separator, or name the separator with --separator (separator=)"
         )
     width = max(width, usual)
     if width > MAX_COLUMNS or width * len(body) > 100 * len(body.flat) + 10**6:
@@ -136,6 +135,8 @@ def table_of(layout: Layout, origin: str, choices: Choices) -> Table:
 def _has_row_labels(body: Cells, header: list[str]) -> bool:
     """Whether a header that is one name short is R's, which names no column of row labels."""
     labels = body.column(0)
+    if body.widths.min() <= len(header):
+        return False
     return bool(labels.min() >= 0 and (np.diff(labels) > 0).all()) and (
         named_ends(header) is not None or labels[-1] == len(labels)
     )

@@ -46,10 +46,10 @@ def write(g: GraphLike, path: PathLike, *, format: str | None = None, drop: bool
 
     Examples
     --------
-    >>> write([("ant", "bee"), ("bee", "=1+1")], "-")  # doctest: +SKIP
-    source,target
-    ant,bee
-    bee,'=1+1
+    >>> path = getfixture("tmp_path") / "pairs.csv"
+    >>> write([("ant", "bee"), ("bee", "=1+1")], path)
+    >>> path.read_text().split()
+    ['source,target', 'ant,bee', "bee,'=1+1"]
     """
     graph, origin = as_graph(g), origin_of(path)
     format = format or _format_of(path)
