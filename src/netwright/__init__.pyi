@@ -15,9 +15,14 @@ from .core.threads import set_threads as set_threads
 from .examples import example as example
 from .io.reading import read as read
 from .io.writing import write as write
+from .pages.gallery import reproduce as reproduce
+from .pages.page import Page as Page
 from .pages.report.assemble import report as report
+from .study.comparison import Comparison as Comparison
 from .study.comparison import compare as compare
+from .study.small_worldness import SmallWorld as SmallWorld
 from .study.small_worldness import small_world as small_world
+from .study.sweeps import Sweep as Sweep
 from .study.sweeps import sweep as sweep
 
 __version__: str

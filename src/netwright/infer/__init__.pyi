@@ -1,4 +1,10 @@
 from .attachment.analysis import growth as growth
+from .attachment.exponents import GrowthExponents as GrowthExponents
 from .attachment.exponents import growth_exponents as growth_exponents
+from .attachment.result import GrowthFit as GrowthFit
 from .impact.analysis import citations as citations
+from .impact.cohort import CohortFit as CohortFit
+from .impact.forecast import Forecast as Forecast
+from .impact.paper import CitationFit as CitationFit
 from .tails.analysis import tail as tail
+from .tails.result import TailFit as TailFit

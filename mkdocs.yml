@@ -1,0 +1,57 @@
+site_name: netwright
+site_description: What kind of network it is, how it grew, what its degrees leave out, and where it breaks.
+use_directory_urls: false
+exclude_docs: |
+  *.py
+  __pycache__
+
+theme:
+  name: material
+  font: false
+  features: [content.code.copy, navigation.sections]
+
+plugins:
+  - search
+  - mkdocstrings:
+      handlers:
+        python:
+          paths: [src]
+          options:
+            docstring_style: numpy
+            docstring_options: {warn_missing_types: false}
+            docstring_section_style: list
+            filters: ["!^_", "!^view$"]
+            heading_level: 2
+            show_bases: false
+            show_root_toc_entry: false
+            show_source: false
+
+markdown_extensions:
+  - tables
+  - toc: {permalink: true}
+  - pymdownx.highlight
+  - pymdownx.superfences
+  - pymdownx.snippets: {check_paths: true}
+
+validation:
+  omitted_files: warn
+  anchors: warn
+
+nav:
+  - index.md
+  - report.md
+  - The four questions: [structure.md, growth.md, null-models.md, links.md]
+  - More questions: [tails.md, citations.md, entropy.md]
+  - Simulation: [models.md, growth-engine.md, sweeps.md, gallery.md]
+  - Reference:
+      - formats.md
+      - migrating.md
+      - benchmarks.md
+      - architecture.md
+  - API:
+      - api/netwright.md
+      - api/measure.md
+      - api/models.md
+      - api/infer.md
+      - api/ensembles.md
+      - api/links.md
