@@ -1,0 +1,10 @@
+from .comparison import Fragility as Fragility
+from .comparison import fragility as fragility
+from .critical import CriticalSet as CriticalSet
+from .entropy import LinkEntropy as LinkEntropy
+from .entropy import link_entropy as link_entropy
+from .methods import METHODS as METHODS
+from .ranking import Ranking as Ranking
+from .ranking import critical_set as critical_set
+from .ranking import fragmentation as fragmentation
+from .ranking import rank as rank

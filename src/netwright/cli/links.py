@@ -1,0 +1,49 @@
+"""The links command."""
+
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from netwright.cli.options import COMMON, READING, Common, File, Output, Reading
+from netwright.cli.outputs import Plot, deliver
+
+
+def links(
+    file: File,
+    /,
+    *,
+    method: Annotated[tuple[str, ...], Parameter(negative="")] = ("optimize",),
+    share: float = 0.5,
+    effort: Literal["low", "normal", "high"] | float = "normal",
+    k: int | None = None,
+    depth: float | None = None,
+    plot: Plot = None,
+    output: Output = None,
+    reading: Reading = READING,
+    common: Common = COMMON,
+) -> None:
+    """Rank the links that hold a network together, and name the few that would break it.
+
+    Parameters
+    ----------
+    method
+        One or more, with commas between: optimize, le, dle, ile, ile-louvain, ile-leiden,
+        ile-walktrap, ile-piecewise, joint, betweenness, betweenness-recalculated,
+        betweenness-largest, degree-product, bridgeness, diffusion, overlap, k-path, random.
+    share
+        Name the links whose failure leaves the largest piece with under this share of the nodes.
+    effort
+        How hard to search: low, normal, high, or a number, where those are 0.25, 1 and 20.
+    k
+        The number of communities for le, ile and dle; 2 by default.
+    depth
+        The weight of the neighbours' entropy in dle; by default the best of five.
+    output
+        Write the ranking, with node names and the critical links flagged, as CSV or Parquet.
+    """
+    from netwright.links.comparison import fragility
+
+    methods = [name.strip() for names in method for name in names.split(",")]
+    g = reading.load(file)
+    result = fragility(g, methods, share=share, effort=effort, k=k, depth=depth, rng=common.seed)
+    deliver(result, common, output, plot, frame=result.link_frame)

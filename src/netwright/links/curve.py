@@ -1,0 +1,61 @@
+"""How large the pieces are as links are removed, found by putting the links back in reverse."""
+
+import numpy as np
+
+from netwright.core.graph import Graph
+from netwright.core.kernel import kernel
+from netwright.core.progress import Progress
+from netwright.core.types import Integers, Nodes
+from netwright.core.union_find import find, union
+from netwright.links.wiring import keep, pieces_of, renumber
+
+
+def largest_pieces(g: Graph, order: Integers) -> Nodes:
+    """The nodes in the largest component, strong if directed, after 0..m removals."""
+    g = keep(g, order[::-1])
+    steps: Integers = np.arange(g.n_edges)
+    if g.directed:
+        steps = _joining_steps(g)
+        turn = np.argsort(steps, kind="stable")
+        g, steps = keep(g, turn), steps[turn]
+    grown = np.ones(g.n_edges + 2, np.int32)
+    _grow(g.source, g.target, steps, np.full(g.n_nodes, -1, np.int32), grown[1:])
+    return np.maximum.accumulate(grown[:-1])[::-1]
+
+
+def removals_to(largest: Nodes, size: int) -> int:
+    """The removals after which no piece has more than `size` nodes."""
+    return int(np.count_nonzero(largest > size))
+
+
+@kernel
+def _grow(source: Nodes, target: Nodes, step: Integers, sets: Nodes, grown: Nodes) -> None:
+    for link in range(len(source)):
+        union(sets, source[link], target[link])
+        grown[step[link]] = -sets[find(sets, source[link])]
+
+
+def _joining_steps(g: Graph) -> Integers:
+    """Add the arcs in turn: the step at which each first lies in a strong component, or else m.
+
+    One binary search serves all arcs, in O(m log m). Each round asks whether an arc is in a strong
+    component by the middle of its span of steps. Those that are go on among themselves; the rest
+    go on in a copy of the graph in which these components are single nodes.
+    """
+    m = g.n_edges
+    joins, arcs, low = np.arange(m), np.arange(m, dtype=np.int32), np.zeros(m, np.int32)
+    with Progress("Following strong components", m.bit_length()) as bar:
+        for bit in reversed(range(m.bit_length())):
+            present = arcs < low + (1 << bit)
+            label = pieces_of(keep(g, present))
+            source, target = label[g.source], label[g.target]
+            late = source != target
+            unsure = np.flatnonzero(late | present)  # any other arc joins at its own step
+            source = np.where(late, g.n_nodes + source, g.source)[unsure]
+            target = np.where(late, g.n_nodes + target, g.target)[unsure]
+            arcs, low = arcs[unsure], (low + (late.astype(np.int32) << bit))[unsure]
+            ends = renumber(np.concatenate([source, target])).reshape(2, -1)
+            g = Graph.adopt(ends[0], ends[1], ends.max(initial=0) + 1, directed=True)
+            bar.advance()
+    joins[arcs] = np.minimum(low, m)
+    return joins

@@ -1,0 +1,78 @@
+"""A first tree for the optimiser, by average linkage."""
+
+import numpy as np
+from numpy.random import Generator
+
+from netwright.core.graph import Graph
+from netwright.core.kernel import kernel
+from netwright.core.progress import Progress
+from netwright.core.types import Floats, Integers, Nodes
+from netwright.core.union_find import find, union
+from netwright.links.tree import LEFT, PARENT, RIGHT
+from netwright.links.wiring import contract, renumber
+
+_SLACK = 1.8
+
+
+def average_linkage(g: Graph, rng: Generator) -> Nodes:
+    """Merge the clusters with the most edges per pair of nodes, until one is left.
+
+    An exact heap would reprice all of a hub's edges at each of its merges. Instead each round
+    makes every merge that is within a constant factor of the best, so O(log n) rounds suffice.
+    """
+    n = g.n_nodes
+    tree = np.full((2 * n, 3), 2 * n - 1, np.int32)
+    top, size, made = np.arange(n, dtype=np.int32), np.ones(n, np.int32), n
+    g, weight = contract(Graph.adopt(g.source, g.target, n), np.ones(g.n_edges), top)
+    floor = np.inf
+    with Progress("Clustering", n) as bar:
+        while g.n_nodes > 1:
+            if not g.n_edges:  # components may be joined in any way
+                g = Graph(np.arange(g.n_nodes - 1), np.arange(1, g.n_nodes))
+                weight, floor = np.zeros(g.n_edges), 0
+            density = weight / size[g.source] / size[g.target]
+            floor = min(floor, density.max()) / _SLACK
+            best = _best_first(g, weight, density, floor, rng)
+            sets, cluster = -size, np.empty(g.n_nodes, np.int32)
+            _merge(
+                g.source[best], g.target[best], weight[best], floor, sets, top, tree, made, cluster
+            )
+            top, size = top[sets < 0], -sets[sets < 0]
+            bar.advance(g.n_nodes - len(top))
+            made += g.n_nodes - len(top)
+            g, weight = contract(g, weight, renumber(cluster))
+    tree[-1, LEFT] = top[0]
+    return tree
+
+
+def _best_first(
+    g: Graph, weight: Floats, density: Floats, floor: float, rng: Generator
+) -> Integers:
+    """The edges at or above the floor, densest first, and then those with the fewest rivals."""
+    edges = np.flatnonzero(density >= floor)
+    degree = np.bincount(g.source, weight, g.n_nodes) + np.bincount(g.target, weight, g.n_nodes)
+    rivals = degree[g.source[edges]] * degree[g.target[edges]] + rng.random(len(edges))
+    return edges[np.argsort(density[edges] * (1e-6 * np.log1p(rivals) - 1))]
+
+
+@kernel
+def _merge(
+    source: Nodes,
+    target: Nodes,
+    weight: Floats,
+    floor: float,
+    sets: Nodes,
+    top: Nodes,
+    tree: Nodes,
+    made: int,
+    cluster: Nodes,
+) -> None:
+    for edge in range(len(source)):
+        a, b = find(sets, source[edge]), find(sets, target[edge])
+        if a != b and weight[edge] >= floor * sets[a] * sets[b]:
+            tree[made, LEFT], tree[made, RIGHT] = top[a], top[b]
+            tree[top[a], PARENT] = tree[top[b], PARENT] = made
+            top[union(sets, source[edge], target[edge])] = made
+            made += 1
+    for node in range(len(sets)):
+        cluster[node] = find(sets, node)

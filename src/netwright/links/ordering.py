@@ -1,0 +1,109 @@
+"""What a method is given and returns, and the ways to rank that several methods share."""
+
+import heapq
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.random import Generator
+
+from netwright.core.graph import Graph
+from netwright.core.progress import Progress
+from netwright.core.types import Array, Floats, Integers
+from netwright.links.wiring import keep, pieces_of
+
+
+class Options(NamedTuple):
+    """The arguments of `rank`, checked."""
+
+    rng: Generator
+    effort: float = 1.0
+    k: int = 2
+    depth: float | None = None
+
+
+class Ordering(NamedTuple):
+    """Links in order of removal, the score of each as it went, and the first memberships."""
+
+    order: Integers
+    scores: Floats | None = None
+    memberships: Floats | None = None
+    note: str = ""
+
+
+class Piece(NamedTuple):
+    """A component as a graph of its own, with the numbers of its nodes and links in the whole."""
+
+    graph: Graph
+    nodes: Integers
+    links: Integers
+
+    @staticmethod
+    def whole(g: Graph) -> "Piece":
+        """All of a graph."""
+        return Piece(g, np.arange(g.n_nodes), np.arange(g.n_edges))
+
+    def part(self, chosen: Integers) -> "Piece":
+        """Some of its links, and the nodes that they touch."""
+        g = self.graph
+        ends = np.concatenate([g.source[chosen], g.target[chosen]])
+        nodes, ends = np.unique(ends, return_inverse=True)
+        source, target = ends.astype(np.int32).reshape(2, -1)
+        part = Graph.adopt(source, target, len(nodes), directed=g.directed, simple=True)
+        return Piece(part, self.nodes[nodes], self.links[chosen])
+
+    def without(self, removed: Array, *, strong: bool = True) -> Iterator["Piece"]:
+        """The components with links, strong ones if directed, once some of its links are gone."""
+        g = self.graph
+        left = np.delete(np.arange(g.n_edges), removed)
+        label = pieces_of(keep(g, left), strong=strong)
+        left = left[label[g.source[left]] == label[g.target[left]]]
+        left = left[np.argsort(label[g.source[left]], kind="stable")]
+        if len(left):
+            starts = np.flatnonzero(np.diff(label[g.source[left]])) + 1
+            yield from map(self.part, np.split(left, starts))
+
+    def spread(self, rows: Floats, n_nodes: int) -> Floats:
+        """A row for each node of the whole: those given for its own, and zeros for the rest."""
+        spread = np.zeros((n_nodes, rows.shape[1]))
+        spread[self.nodes] = rows
+        return spread
+
+
+def by_score(scores: Array, decimals: int = 9) -> Ordering:
+    """The highest score first. Scores are rounded, and ties go to the lower number."""
+    order = np.argsort(-np.round(scores, decimals), kind="stable")
+    return Ordering(order, scores[order].astype(float))
+
+
+def highest(scores: Floats, decimals: int = 9) -> Ordering:
+    """Only the first of `by_score`."""
+    top = np.round(scores, decimals).argmax(axis=0, keepdims=True)
+    return Ordering(top, scores[top])
+
+
+def largest_piece_first(g: Graph, cut: Callable[[Graph], Ordering]) -> Ordering:
+    """Let `cut` remove links from the largest component, again and again.
+
+    Arcs between strong components hold nothing together, and go last with a score of 0.
+    """
+    heap: list[tuple[int, int, Piece]] = []
+    order: list[Integers] = []
+    scores, memberships = np.zeros(g.n_edges), None
+    piece, removed = Piece.whole(g), np.zeros(0, int)
+    idle = np.ones(g.n_edges, bool)
+    with Progress("Ranking links", g.n_edges) as bar:
+        while True:
+            for part in piece.without(removed):
+                heapq.heappush(heap, (-part.graph.n_nodes, part.links[0], part))
+            if not heap:
+                break
+            piece = heapq.heappop(heap)[2]
+            removed, its_scores, shares, _ = cut(piece.graph)
+            if not order and shares is not None:
+                memberships = piece.spread(shares, g.n_nodes)
+            order.append(piece.links[removed])
+            scores[order[-1]], idle[order[-1]] = its_scores, False
+            bar.advance(len(removed))
+    links = np.concatenate([*order, np.flatnonzero(idle)])
+    return Ordering(links, scores[links], memberships)

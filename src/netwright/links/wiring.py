@@ -1,0 +1,135 @@
+"""The simple graph that every method works on, and its way back to the user's edges."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from netwright.core.adjacency import build_adjacency
+from netwright.core.connectivity import strong_components, weak_components
+from netwright.core.convert import as_graph
+from netwright.core.errors import InputError
+from netwright.core.export import series_of
+from netwright.core.graph import Graph
+from netwright.core.merging import first_of_pair
+from netwright.core.types import Array, Floats, GraphLike, Integers, Nodes
+
+if TYPE_CHECKING:
+    import polars as pl
+
+OUT, IN = 1, 2
+
+
+@dataclass(frozen=True)
+class Wiring:
+    """A graph's links: the distinct pairs of distinct nodes that its edges join.
+
+    Attributes
+    ----------
+    graph
+        The user's graph.
+    links
+        The links, in order of (smaller, larger) node, or of (source, target) if directed.
+    first_edge
+        For each link, the first of the user's edges that makes it.
+    link_of
+        For each of the user's edges, its link; -1 for a self-loop.
+    """
+
+    graph: Graph
+    links: Graph
+    first_edge: Integers
+    link_of: Integers
+
+    @staticmethod
+    def of(g: GraphLike) -> "Wiring":
+        """The wiring of a graph that has at least one link."""
+        g = as_graph(g)
+        u, v = g.source, g.target
+        if not g.directed:
+            u, v = np.minimum(u, v), np.maximum(u, v)
+        edges = np.flatnonzero(u != v)
+        if not len(edges):
+            raise InputError("the graph has no edge between two distinct nodes, so none to rank")
+        pair = u[edges].astype(np.int64) * g.n_nodes + v[edges]
+        _, first, link = np.unique(pair, return_index=True, return_inverse=True)
+        link_of = np.full(g.n_edges, -1, np.int32)
+        link_of[edges] = link
+        first = edges[first]
+        links = Graph.adopt(u[first], v[first], g.n_nodes, directed=g.directed, simple=True)
+        return Wiring(g, links, first, link_of)
+
+    def per_edge(self, values: Floats) -> Floats:
+        """Each link's value for each of the user's edges; NaN for a self-loop."""
+        return np.append(values, np.nan)[self.link_of]
+
+    def conventions(self) -> tuple[str, ...]:
+        """What the reader of a result should know about how this graph was taken."""
+        g = self.graph
+        said = {
+            "Pieces are strong components, in which every node can reach every other.": g.directed,
+            "Weights are ignored: every link counts as one.": g.weight is not None,
+            "Self-loops are ignored, and a repeated edge is one link.": (
+                self.links.n_edges < g.n_edges
+            ),
+        }
+        return tuple(sentence for sentence, applies in said.items() if applies)
+
+
+class Incidence(NamedTuple):
+    """Each node's edge ends, in compressed rows. `way` is OUT, IN or, if undirected, both."""
+
+    indptr: Nodes
+    neighbour: Nodes
+    way: Array
+    edge: Nodes
+
+
+def incidence(g: Graph) -> Incidence:
+    """The edges at each node, whichever way they point."""
+    indptr, edge = build_adjacency(g.source, g.target, g.n_nodes, both_ways=True, edge_ids=True)
+    node = np.repeat(np.arange(g.n_nodes, dtype=np.int32), np.diff(indptr))
+    neighbour = (g.source ^ g.target)[edge] ^ node
+    way = np.where(g.source[edge] == node, OUT, IN) if g.directed else np.full(len(edge), OUT | IN)
+    return Incidence(indptr, neighbour, way.astype(np.int8), edge)
+
+
+def keep(g: Graph, edges: Array) -> Graph:
+    """All the nodes, and the chosen edges."""
+    return Graph.adopt(g.source[edges], g.target[edges], g.n_nodes, directed=g.directed)
+
+
+def pieces_of(g: Graph, *, strong: bool = True) -> Nodes:
+    """Each node's component; if directed, its strong one, with arcs leading to lower labels."""
+    if g.directed and strong:
+        return strong_components(*g.adjacency)
+    return weak_components(g.source, g.target, g.n_nodes)
+
+
+def contract(g: Graph, weight: Floats, cluster: Nodes) -> tuple[Graph, Floats]:
+    """The simple graph of clusters numbered from 0, and the summed weight of each of its edges."""
+    joined = Graph.adopt(
+        cluster[g.source], cluster[g.target], cluster.max() + 1, directed=g.directed
+    )
+    first = first_of_pair(joined.source, joined.target, joined.n_nodes, directed=g.directed)
+    distinct = np.flatnonzero(first == np.arange(len(first), dtype=np.int32))
+    return keep(joined, distinct), np.bincount(first + 1, weight)[distinct + 1].astype(float)
+
+
+def renumber(labels: Integers) -> Nodes:
+    """The labels in the same order, but running from 0 with no gaps."""
+    used = np.zeros(labels.max(initial=0) + 1, bool)
+    used[labels] = True
+    return (np.cumsum(used, dtype=np.int32) - 1)[labels]
+
+
+def end_names(g: Graph, edges: Integers) -> list[tuple[str, str]]:
+    """The names at the two ends of some edges, as text: a table would print 1125 as 1,125."""
+    sources, targets = (map(str, g.labels[end[edges]].tolist()) for end in (g.source, g.target))
+    return list(zip(sources, targets, strict=True))
+
+
+def end_columns(g: Graph, edges: Integers) -> dict[str, "pl.Series"]:
+    """The names at the two ends of some edges, as the columns of a frame."""
+    names = series_of("name", g.labels)
+    return {"source": names.gather(g.source[edges]), "target": names.gather(g.target[edges])}
