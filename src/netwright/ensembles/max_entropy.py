@@ -190,20 +190,20 @@ class Canonical(Model):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw the link chances, with the nodes ranked by what is kept (400 of them at most)."""
-        n = len(self._fit.group)
-        shown = []
-        for end in (0, -1):
-            kept = (self._ends("degree") or self._ends("strength"))[end]
-            ranked = np.argsort(-kept, kind="stable")[: max(1, np.count_nonzero(kept))]
-            shown.append((ranked[:: -(-len(ranked) // 400) or 1], min(n, len(ranked))))
-        (rows, height), (columns, width) = shown
+        kept = self._ends("degree") or self._ends("strength")
+        if not kept[0].any():
+            raise InputError("the model has no links to draw")
+        sources, targets = (
+            np.argsort(-kept[end], kind="stable")[: np.count_nonzero(kept[end])] for end in (0, -1)
+        )
+        rows, columns = (ranked[:: -(-len(ranked) // 400)] for ranked in (sources, targets))
         ax = style.axes(ax, "rank of the target", "rank of the source", title=self.name)
         image = ax.imshow(
             self.probability(rows[:, None], columns),
             cmap="Blues",
             norm="log",
             aspect="auto",
-            extent=(0.5, width + 0.5, height + 0.5, 0.5),
+            extent=(0.5, len(targets) + 0.5, len(sources) + 0.5, 0.5),
         )
         ax.figure.colorbar(image, ax=ax, label="chance of a link")
         return ax

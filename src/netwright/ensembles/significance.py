@@ -180,6 +180,8 @@ def significant_pairs(g: GraphLike, side: object = None, *, fdr: float = 0.05) -
             "shared neighbours are tested in bipartite graphs: pass --bipartite, or give the "
             "nodes a 'side' column, as two_mode does"
         )
+    if not g.n_edges:
+        raise InputError("no neighbours are shared: the graph has no edges")
     g = g.simple(directed=False)
     model, chosen = canonical(g), _on_side(g, side)
     own, others = np.flatnonzero(chosen), np.flatnonzero(~chosen)
