@@ -4,9 +4,11 @@ import io
 import lzma
 import zipfile
 from datetime import datetime
+from functools import partial
 
 import numpy as np
 import openpyxl
+import pandas as pd
 import polars as pl
 import pytest
 
@@ -81,6 +83,9 @@ def test_one_network_saved_in_many_ways(read, rows, content):
         ("a,b,13/02/2024\nb,c,02/13/2024\n", "line 2: .* not a date"),
         ("a,b,2024-02-30\nb,c,2024-02-03\n", "line 1: .* not a date"),
         ("person,friend\nann,bob\nbob,cyd\ncyd,ann\n", "--no-header"),
+        ("hub 1\n2 3\n3 4\n4 2\n", "--no-header"),
+        ("0,1\na,b\nb,c\nc,a\n", "--no-header"),
+        ("404: Not Found", "download"),
         ("5 5\n1 2\n2 3\n3 4\n4 5\n5 1\n", "--no-header"),
         ("1600000000 1 2\n1600000020 2 3\n", "--source"),
         ("0 1 1\n1 0 1\n1 1 0\n", "--format matrix"),
@@ -107,6 +112,7 @@ def test_refusals_name_the_file_and_the_cause(read, content, cause):
         ("x,y\na,b\n", {"header": True}, [("a", "b")]),
         ("from,to\na,b\n", {"header": False}, [("from", "to"), ("a", "b")]),
         ("node1,node2\na,b\n", {}, [("a", "b")]),
+        ("node1,node2\nnode3,node4\n", {}, [("node1", "node2"), ("node3", "node4")]),
         ("a:b\n", {"separator": ":"}, [("a", "b")]),
         ("9 1 2 5\n", {"source": 2, "target": 3, "weight": 4}, [("1", "2", 5)]),
         ("from,to,weight\na,b,2\n", {"weight": "none"}, [("a", "b")]),
@@ -190,6 +196,26 @@ def test_many_blocks_and_sifted_repeats_against_a_dict(read, rows, monkeypatch, 
     quote = '"' * bool(prefix)
     g = read("".join(f"{quote}{u}{quote},{v},{w}\r\n" for u, v, w in listed), directed=directed)
     assert [(key((u, v)), w) for u, v, w in rows(g)] == list(expected.items())
+
+
+@pytest.mark.parametrize("symmetric", [False, True])
+@pytest.mark.parametrize("largest", [1, 1000])
+def test_matrices_as_numpy_and_pandas_save_them(tmp_path, symmetric, largest):
+    rng, path = np.random.default_rng(0), tmp_path / "a.txt"
+    for n in range(4, 12):
+        matrix = rng.integers(largest + 1, size=(n, n)) * (1 - np.eye(n, dtype=int))
+        matrix = np.maximum(matrix, matrix.T) if symmetric else matrix
+        named = pd.DataFrame(matrix, *[[f"n{node}" for node in range(n)]] * 2)
+        for save in (
+            partial(np.savetxt, X=matrix),
+            partial(np.savetxt, X=matrix, fmt="%d", delimiter=","),
+            pd.DataFrame(matrix).to_csv,
+            named.to_csv,
+            partial(named.to_csv, index=False),
+            partial(named.to_csv, index_label=False),
+        ):
+            save(path)
+            assert (nw.read(path, directed=True).to_scipy().toarray() == matrix).all()
 
 
 def test_workbooks(tmp_path, rows):

@@ -211,6 +211,6 @@ def test_graphs_without_edges(suffix, n, tmp_path):
 
 def test_births_are_lost_only_if_the_times_do_not_tell_them(tmp_path):
     g = nw.Graph([1, 2], [0, 0], time=[1, 2])
-    nw.write(g.with_nodes({"birth": [1, 1, 2]}), tmp_path / "a.csv")
+    nw.write(g.with_nodes({"birth": [0, 1, 2]}), tmp_path / "a.csv")
     with pytest.raises(nw.InputError, match="'birth'"):
-        nw.write(g.with_nodes({"birth": [0, 1, 2]}), tmp_path / "a.csv")
+        nw.write(g.with_nodes({"birth": [1, 1, 1]}), tmp_path / "a.csv")

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from netwright.core.checks import require_choice
 from netwright.core.errors import InputError
 
+SAY_HEADER = "say which with --header or --no-header (header=True or False)"
+
 _SEPARATOR_WORDS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 

@@ -144,11 +144,9 @@ class Column:
         return self.by_row(times)
 
     def _parsed_dates(self) -> pl.Series:
-        stated = self.choices.day_first
-        day_first = parse_dates(self.texts, stated is not False)
-        if stated is not None or not self.texts.str.contains(r"\b\d\d?[-/.]\d\d?[-/.]").any():
-            return day_first
-        month_first = parse_dates(self.texts, False)
+        day_first, month_first = parse_dates(self.texts)
+        if self.choices.day_first is not None:
+            return day_first if self.choices.day_first else month_first
         if day_first.count() != month_first.count():
             return day_first if day_first.count() > month_first.count() else month_first
         if (differ := (day_first != month_first).fill_null(False)).any():

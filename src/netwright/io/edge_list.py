@@ -13,7 +13,7 @@ from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.types import Array
 from netwright.io.cells import Cells, split_cells
-from netwright.io.choices import Choices, option, quoted
+from netwright.io.choices import SAY_HEADER, Choices, option, quoted
 from netwright.io.column import Column
 from netwright.io.ends import number_ends, two_sided
 from netwright.io.layout import Layout, find_layout, recurs
@@ -22,9 +22,8 @@ from netwright.io.opening import Content
 from netwright.io.roles import Roles, find_roles, paired_names
 from netwright.io.rows import Rows
 from netwright.io.tables import Table, table_cells, table_of
-from netwright.io.values import CLOCK
+from netwright.io.values import CLOCK, is_value
 
-_SAY_HEADER = "say which with --header or --no-header (header=True or False)"
 _DIRECTIONS = {"directed": False, "undirected": True, "mutual": True}
 
 
@@ -53,6 +52,11 @@ def read(content: Content, choices: Choices) -> EdgeTable | Rows:
     layout = find_layout(cells, choices.header, spaced=choices.separator == " ")
     if layout.header is None and choices.header is None and not konect:
         layout = _with_likely_header(layout, content.data, choices)
+    elif layout.header and choices.header is None and _is_half_numeric(layout.header):
+        raise InputError(
+            f"the first row, {quoted(', '.join(layout.header))}, could be a header or an edge; "
+            f"{SAY_HEADER}"
+        )
     table = table_of(layout._replace(notes=notes + layout.notes), "", choices)
     format = "Excel workbook" if content.binary else "edge list"
     return EdgeTable(table, choices, format, konect[1].decode() if konect else None)
@@ -68,21 +72,24 @@ def _with_likely_header(layout: Layout, data: bytes, choices: Choices) -> Layout
             cells = split_cells(text + b"\n\n", choices.separator, is_whole=False)
             if len(cells) and named_ends(names := cells.row(0)) and len(names) == len(first):
                 return layout._replace(header=names)
-    if not recurs(body, 0):
-        if paired_names(first) and not any(
-            map(paired_names, map(body.row, range(1, len(body[:9]))))
-        ):
+    if len(first) > 1 and len(body) > 1 and not recurs(body, 0):
+        below = [text for row in range(1, len(body[:9])) for text in body.row(row)]
+        stem, *stems = (text.rstrip("0123456789") for text in (first[0], *below))
+        is_odd = stem not in stems  # node1 above node7 is a node
+        if is_odd and paired_names(first):
             return Layout(body[1:], first, layout.notes)
-        is_wordy = all(re.fullmatch(r"[^\W\d_][\w .-]{2,}", text) for text in first)
+        is_wordy = is_odd and all(
+            re.fullmatch(r"[^\W\d_][^\W\d]{2,}[\w .-]*", text) for text in first
+        )
+        is_pandas = first == list(map(str, range(len(first)))) and not is_value(below[0])
         if (
-            is_wordy
-            and len(first) > 1
+            (is_wordy or is_pandas)
             and len(body) > 3
-            and all(_is_linked(body, row) for row in (1, 2, 3))
+            and all(_is_linked(body, r) for r in (1, 2, 3))
         ):
             raise InputError(
                 f"line {body.lines[0]}, {quoted(', '.join(first))}, could be a header or an edge, "
-                f"as its names occur nowhere else; {_SAY_HEADER}"
+                f"as its names occur nowhere else; {SAY_HEADER}"
             )
     if _counts_the_rest(first, body[1:]):
         if len(first) > body[1:].widths.max():
@@ -90,9 +97,13 @@ def _with_likely_header(layout: Layout, data: bytes, choices: Choices) -> Layout
             return Layout(body[1:], None, [*layout.notes, note])
         raise InputError(
             f"line {body.lines[0]} could be an edge, or a header that counts the nodes and edges; "
-            f"{_SAY_HEADER}"
+            f"{SAY_HEADER}"
         )
     return layout
+
+
+def _is_half_numeric(header: list[str]) -> bool:
+    return all(header[:2]) and sum(map(is_value, header[:2])) == 1 < len(header)
 
 
 def _counts_the_rest(first: list[str], rest: Cells) -> bool:

@@ -58,6 +58,9 @@ def _births_follow_from_times(g: Graph) -> bool:
     birth, time = g.nodes.get("birth"), g.time
     if birth is None or time is None or (birth.dtype.kind == "M") != (time.dtype.kind == "M"):
         return False
+    if not g.n_edges:
+        return False
+    birth = np.maximum(birth, time.min())  # nothing is seen of the time before the first edge
     is_met = np.zeros(g.n_nodes, bool)
     for end in (g.source, g.target):
         if (time < birth[end]).any():

@@ -8,7 +8,7 @@ from netwright.core.convert import named_ends
 from netwright.core.errors import InputError
 from netwright.core.types import Array, Floats
 from netwright.io.cells import Cells
-from netwright.io.choices import Choices, option, quoted
+from netwright.io.choices import SAY_HEADER, Choices, option, quoted
 from netwright.io.column import Column
 from netwright.io.ends import names_from, two_sided
 from netwright.io.rows import Rows
@@ -70,14 +70,11 @@ def _labelled(table: Cells, choices: Choices) -> Rows | None:
     if not len(body) or not (could_be_square or is_asked or has_corner):
         return None
     side = body.column(0)
-    if could_be_square and len(side) > 1 and set(side.tolist()) == set(top[-len(side) :].tolist()):
-        labels = top[-len(side) :]
-        is_short = body.widths.max() > len(top)  # as R writes a header
-        is_header = len(top) > 3 or has_corner or is_short or not _is_numeric(table, 0)
-        if is_header and _is_mostly_numeric(body):
-            names, entries = _labels(labels, table), _entries(body, len(side), 1, choices)
-            place = {code: row for row, code in enumerate(side.tolist())}
-            return square_rows(entries[[place[code] for code in labels.tolist()]], names)
+    labels = top[-len(side) :]
+    if could_be_square and _are_labels(table, labels, side, choices.header):
+        names, entries = _labels(labels, table), _entries(body, len(side), 1, choices)
+        place = {code: row for row, code in enumerate(side.tolist())}
+        return square_rows(entries[[place[code] for code in labels.tolist()]], names)
     if named_ends(table.row(0)) or not _is_mostly_numeric(body):
         return None
     is_square = len(body) == len(top) and (body.widths == len(top)).all()
@@ -94,6 +91,19 @@ def _labelled(table: Cells, choices: Choices) -> Rows | None:
         entries = _entries(body, len(top) - 1, 1, choices)
         return bipartite_rows(entries, _labels(side, table), _labels(top[1:], table))
     return None
+
+
+def _are_labels(table: Cells, labels: Array, side: Array, header: bool | None) -> bool:
+    """Whether the top row and the first column name the same nodes."""
+    top, body = table[:1].flat, table[1:]
+    if len(side) < 2 or set(side.tolist()) != set(labels.tolist()) or not _is_mostly_numeric(body):
+        return False
+    if top[0] == EMPTY or body.widths.min() > len(top) or not _is_numeric(table, 0):
+        return True
+    # In any symmetric matrix, the first row is the first column.
+    if header is None and len(side) > 3 and np.array_equal(labels, np.arange(1, len(side) + 1)):
+        raise InputError(f"line {table.lines[0]} could be labels or weights; {SAY_HEADER}")
+    return bool(header) and len(top) > len(side)
 
 
 def _unlabelled(table: Cells, choices: Choices) -> Rows | None:

@@ -84,6 +84,8 @@ def table_cells(
     data, separator = content.data, choices.separator
     if re.match(rb"(?is)\s*(<!--.*?-->\s*)?<(!doctype html|html|head|body)\b", data[:4096]):
         raise InputError("it is a web page (HTML), not data; did a download fail?")
+    if re.fullmatch(rb"(?i)(\d{3}:? )?(not found|forbidden|access denied)\s*", data[:99]):
+        raise InputError("it is a server's error message, not data; did a download fail?")
     if data.startswith(b"version https://git-lfs"):
         raise InputError("it is a Git LFS pointer, not the data; fetch it with git lfs pull")
     if stated := re.match(rb'"?sep=([\t -~])"?[\r\n]', data):  # as Excel reads and writes

@@ -52,13 +52,16 @@ def parse_numbers(texts: pl.Series, decimal: str) -> pl.Series:
     return bare.cast(pl.Float64, strict=False).set(~tidy.str.contains(_SPELLINGS[decimal]), None)
 
 
-def parse_dates(texts: pl.Series, day_first: bool) -> pl.Series:
-    """Texts as UTC times; null where one is not a date. A time with no zone is taken as UTC."""
+def parse_dates(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """Texts as UTC times, read day-first and month-first; null where one is not a date.
+
+    A time with no zone is taken as UTC.
+    """
     for spelling in ("%Y-%m-%d", "%Y-%m-%dT%H:%M:%S%.f", "%Y-%m-%d %H:%M:%S%.f", "%+"):
         if re.match(r"\d{4}-", texts[0]) and _as_utc(texts[:1], spelling)[0] is not None:
             times = _as_utc(texts, spelling)
             if not times.has_nulls() and texts.str.contains(r"^\d{4}-").all():
-                return times
+                return times, times
     parts = texts.str.strip_chars().str.extract_groups(DATE).struct.unnest()
 
     def amount(name: str) -> pl.Expr:
@@ -71,7 +74,11 @@ def parse_dates(texts: pl.Series, day_first: bool) -> pl.Series:
         60 * hour + amount("minute") + pl.when(pl.col("sign") == "-").then(zone).otherwise(-zone)
     )
     clock = pl.duration(microseconds=(1e6 * (60 * minutes + amount("second"))).round().cast(int))
-    return parts.select(pl.when(hour <= 24).then(_day(day_first) + clock)).to_series()
+    days = parts.select("day").unique().with_columns(dm=_day(True), md=_day(False))
+    times = parts.join(days, "day", "left", maintain_order="left").select(
+        (pl.col(order) + pl.when(hour <= 24).then(clock)) for order in ("dm", "md")
+    )
+    return times["dm"], times["md"]
 
 
 def _as_utc(texts: pl.Series, spelling: str) -> pl.Series:
