@@ -62,7 +62,7 @@ class DegreeHistory(Result):
 
     def view(self) -> View:
         rows = [
-            (node, times[0], k.max(), k[-1]) if len(k) else (node, None, 0, 0)
+            (str(node), str(times[0]), k.max(), k[-1]) if len(k) else (str(node), None, 0, 0)
             for node, times, k in zip(self.nodes[:_LISTED], self.times, self.degrees, strict=False)
         ]
         caption = f"The first {_LISTED} of {len(self.nodes):,}" * (len(self.nodes) > _LISTED)

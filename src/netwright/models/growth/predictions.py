@@ -36,6 +36,10 @@ def predict(plan: Plan) -> GrowthTheory:
         theory = _aged(plan)
     else:
         theory = _stationary(plan)
+    given = (model.fitness, model.attractiveness)
+    if theory.normaliser and any(isinstance(values, np.ndarray) for values in given):
+        note = "The nodes' given values are taken to have no trend with their order of arrival."
+        theory = replace(theory, notes=(*theory.notes, note))
     limits = ("gamma", "degree_pmf", "path_length") + ("clustering",) * (plan.m > 1)
     inexact = plan.has_turnover or plan.schedule or model.max_degree is not None
     connected = not (inexact or model.start is not None)
