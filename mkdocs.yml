@@ -10,6 +10,8 @@ theme:
   font: false
   features: [content.code.copy, navigation.sections]
 
+hooks: [docs/api/exports.py]
+
 plugins:
   - search
   - mkdocstrings:
@@ -23,7 +25,8 @@ plugins:
             filters: ["!^_", "!^view$"]
             heading_level: 2
             show_bases: false
-            show_root_toc_entry: false
+            show_root_full_path: false
+            show_root_heading: true
             show_source: false
 
 markdown_extensions:
@@ -52,6 +55,7 @@ nav:
       - api/netwright.md
       - api/measure.md
       - api/models.md
+      - api/growth.md
       - api/infer.md
       - api/ensembles.md
       - api/links.md
