@@ -18,9 +18,13 @@ _EXAMPLES = "such as uniform(), pareto(1.5), lognorm(s=0.5) or choice([0.5, 1], 
 class Law(Protocol):
     """A frozen SciPy distribution, such as `stats.pareto(1.5)`."""
 
-    dist: Any
-
-    def __getattr__(self, name: str) -> Any: ...
+    @property
+    def dist(self) -> Any: ...
+    @property
+    def args(self) -> Any: ...
+    @property
+    def kwds(self) -> Any: ...
+    def support(self) -> Any: ...
 
 
 Values: TypeAlias = Sequence[float] | Array
@@ -56,7 +60,7 @@ def check_fitness(
     >>> float(check_fitness("uniform(0, 4)", 100).mean())
     2.0
     """
-    law = parse_law(fitness) if isinstance(fitness, str) else fitness
+    law: Any = parse_law(fitness) if isinstance(fitness, str) else fitness
     if hasattr(law, "freeze"):  # stats.uniform, with no brackets
         law = _freeze(law, f"{name} {law.name}", [], {})
     if hasattr(law, "icdf"):
