@@ -48,7 +48,7 @@ def fitness_from_energy(energy: Fitness, inverse_temperature: float) -> Law:
     require_number("inverse_temperature", inverse_temperature, above=0)
     law = _check_energy(energy)
     top, bottom = np.exp(-inverse_temperature * np.array(law.support(), float))
-    return _Boltzmann(law, inverse_temperature, a=bottom, b=top, name="boltzmann_factor")()  # type: ignore[return-value]
+    return _Boltzmann(law, inverse_temperature, a=bottom, b=top, name="boltzmann_factor")()
 
 
 def critical_inverse_temperature(energy: Fitness) -> float:
