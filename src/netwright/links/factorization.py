@@ -107,11 +107,13 @@ def step(
             pull[u + a] += x[v + a]
             pull[v + a] += x[u + a]
     for a in range(k):
-        for b in range(a, k):
-            total = 0.0
+        for b in range(a):  # three sums at a time take no longer than one
+            aa = ab = bb = 0.0
             for node in range(n):
-                total += x[k * node + a] * x[k * node + b]
-            gram[k * a + b] = gram[k * b + a] = total
+                left, right = x[k * node + a], x[k * node + b]
+                aa, ab, bb = aa + left * left, ab + left * right, bb + right * right
+            gram[k * a + a], gram[k * b + b] = aa, bb
+            gram[k * a + b] = gram[k * b + a] = ab
     settled = True
     for node in range(n):
         row, change, total = k * node, 0.0, 0.0

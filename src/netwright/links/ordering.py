@@ -47,21 +47,30 @@ class Piece(NamedTuple):
         """Some of its links, and the nodes that they touch."""
         g = self.graph
         ends = np.concatenate([g.source[chosen], g.target[chosen]])
-        nodes, ends = np.unique(ends, return_inverse=True)
-        source, target = ends.astype(np.int32).reshape(2, -1)
+        nodes = np.sort(ends)
+        nodes = nodes[np.append(True, nodes[1:] != nodes[:-1])]
+        number = np.empty(g.n_nodes, np.int32)
+        number[nodes] = np.arange(len(nodes))
+        source, target = number.take(ends).reshape(2, -1)
         part = Graph.adopt(source, target, len(nodes), directed=g.directed, simple=True)
         return Piece(part, self.nodes[nodes], self.links[chosen])
 
     def without(self, removed: Array, *, strong: bool = True) -> Iterator["Piece"]:
         """The components with links, strong ones if directed, once some of its links are gone."""
         g = self.graph
-        left = np.delete(np.arange(g.n_edges), removed)
+        if len(removed) == g.n_edges:
+            return
+        left = np.ones(g.n_edges, bool)
+        left[removed] = False
         label = pieces_of(keep(g, left), strong=strong)
-        left = left[label[g.source[left]] == label[g.target[left]]]
-        left = left[np.argsort(label[g.source[left]], kind="stable")]
-        if len(left):
-            starts = np.flatnonzero(np.diff(label[g.source[left]])) + 1
-            yield from map(self.part, np.split(left, starts))
+        piece = label.take(g.source)
+        links = (left & (piece == label.take(g.target))).nonzero()[0]
+        piece = piece[links]
+        links, start = links[piece.argsort(kind="stable")], 0
+        for count in np.bincount(piece).tolist():
+            if count:
+                yield self.part(links[start : start + count])
+                start += count
 
     def spread(self, rows: Floats, n_nodes: int) -> Floats:
         """A row for each node of the whole: those given for its own, and zeros for the rest."""

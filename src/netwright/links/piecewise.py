@@ -32,20 +32,27 @@ def joint_entropy(g: Graph, options: Options) -> Ordering:
 
 
 def _cut_by_factors(g: Graph, rng: Generator) -> Ordering:
-    fit = factorize(g, 2, rng, starts=3, steps=200, tolerance=_TOLERANCE)
+    m = g.n_edges
+    link = np.arange(m, dtype=np.int32)
+    if not g.directed:  # edges that share a node, side by side, would wait on each other's sums
+        rng.shuffle(link)
+        g = keep(g, link)
+    fit = factorize(g, 2, rng, starts=1 if _is_clique(g) else 3, steps=200, tolerance=_TOLERANCE)
     shares = fit.memberships(g.directed)
     if g.directed:
         return _cut_arcs(g, fit)._replace(memberships=shares)
-    m = g.n_edges
-    # Neighbouring edges that share a node would wait on each other's sums.
-    link = rng.permutation(m).astype(np.int32)
-    source, target, scores = g.source[link], g.target[link], np.empty(m)
+    source, target, scores = g.source.copy(), g.target.copy(), np.empty(m)
     spanning, sets = np.ones(m, bool), np.empty(g.n_nodes, np.int32)
     state = (scores, fit.x.ravel(), np.empty(2 * g.n_nodes), np.empty(4), spanning, sets)
     for start, stop in chunks(0, m, "Cutting a piece", first=1 + 5_000_000 // m):
         if count := _remove_and_refit(source, target, link, *state, start, stop):
             break
     return Ordering(link[::-1][:count], scores[:count], shares)
+
+
+def _is_clique(g: Graph) -> bool:
+    """A clique has no communities to search for: every way to divide it is like another."""
+    return 2 * g.n_edges == g.n_nodes * (g.n_nodes - 1) and not g.directed
 
 
 def _cut_arcs(g: Graph, fit: Factors) -> Ordering:
@@ -132,12 +139,11 @@ def _splits(
 def coarsest_communities(g: Graph, rng: Generator) -> Nodes:
     """Leiden's communities at the lowest resolution 1.5^j / m that gives two or more, by bisection.
 
-    Above a resolution of 2, any single node is better off alone than with all the rest.
+    No division gains below 2 / m. Above 2, any single node is better off alone than with all the rest.
     """
     label = np.arange(g.n_nodes, dtype=np.int32)
-    whole, split = 0, math.ceil(math.log(2 * g.n_edges, _RUNG)) + 1
-    is_clique = 2 * g.n_edges == g.n_nodes * (g.n_nodes - 1)  # it is whole, or else single nodes
-    while split - whole > 1 and not is_clique:
+    whole, split = 1, math.ceil(math.log(2 * g.n_edges, _RUNG)) + 1
+    while split - whole > 1 and not _is_clique(g):
         rung = (whole + split) // 2
         found = communities(g, resolution=_RUNG**rung / g.n_edges, rng=rng)
         if found.any():
@@ -153,9 +159,9 @@ def _cut_by_communities(g: Graph, rng: Generator) -> Ordering:
     require_memory(f"the memberships of {k:,} communities", 8 * k * (3 * g.n_nodes + 4 * m))
     indptr, neighbour, _, edge = incidence(g)
     degree = np.diff(indptr)
-    votes = np.zeros((g.n_nodes, k))
-    votes[np.arange(g.n_nodes), label] = 1
-    np.add.at(votes, (np.repeat(np.arange(g.n_nodes), degree), label[neighbour]), 1)
+    row = k * np.arange(g.n_nodes)
+    ballots = np.concatenate([row + label, row.repeat(degree) + label[neighbour]])
+    votes = np.bincount(ballots, minlength=k * g.n_nodes).reshape(-1, k).astype(float)
     shares = votes / (degree[:, None] + 1)
     source, target, link = g.source.copy(), g.target.copy(), np.arange(m, dtype=np.int32)
     score, scores = entropy_scores(g, shares).round(9), np.empty(m)
