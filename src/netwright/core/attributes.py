@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -54,7 +55,9 @@ def names_of(values: Sequence[Any]) -> Array:
 def columns_of(records: Sequence[Mapping[Any, Any]]) -> dict[str, Array]:
     """A column for each key that some record has."""
     keys = dict.fromkeys(chain.from_iterable(records))
-    require_filled(len(keys), len(records), sum(map(len, records)))
+    require_filled(len(keys), len(records), n_values := sum(map(len, records)))
+    if n_values == len(keys) * len(records):  # no gaps
+        return {str(key): column_of(list(map(itemgetter(key), records))) for key in keys}
     return {str(key): column_of([record.get(key) for record in records]) for key in keys}
 
 

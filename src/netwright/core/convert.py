@@ -240,7 +240,8 @@ def rank_integers(*columns: Array) -> tuple[Array, list[Nodes]]:
     offsets = [column - low if low else column for column in columns]
     seen = np.zeros(high - low + 1, bool)
     for column in offsets:
-        seen[column] = True
+        for start in range(0, len(column), 2**14):  # NumPy scatters fastest by a short intp index
+            seen[column[start : start + 2**14].astype(np.intp)] = True
     distinct = np.flatnonzero(seen) + low
     if len(distinct) == len(seen):
         return distinct, [column.astype(np.int32, copy=False) for column in offsets]

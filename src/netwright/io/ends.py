@@ -1,5 +1,7 @@
 """From the names at the ends of rows to numbered nodes."""
 
+from itertools import chain
+
 import numpy as np
 import polars as pl
 
@@ -49,8 +51,9 @@ def _by_first_appearance(ends: tuple[Array, Array], count: int) -> Array:
 def names_from(ids: Array) -> Array:
     """Whole numbers as names."""
     # Splitting one text is the quickest way to make many.
-    texts = pl.DataFrame({"id": ids}).write_csv(include_header=False).split()
-    return np.fromiter(texts, object, len(texts))
+    pieces = pl.DataFrame({"id": ids}).iter_slices(2**16)
+    texts = (piece.write_csv(include_header=False).split() for piece in pieces)
+    return np.fromiter(chain.from_iterable(texts), object, len(ids))
 
 
 def two_sided(left: Array, right: Array) -> tuple[Array, Array]:

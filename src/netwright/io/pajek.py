@@ -42,9 +42,8 @@ def read(content: Content, choices: Choices) -> Rows:
             notes.append(f"Skipped {kind} and all that follows it, from line {cells.lines[0]:,}.")
             break
         part = _links(kind, cells[1:], n, first_side[0] if first_side else 0)
-        part["mutual"] = np.full(
-            len(part["source"]), "edges" in kind or bool(first_side) > ("arcs" in kind)
-        )
+        is_mutual = "edges" in kind or (kind == "*matrix" and bool(first_side))
+        part["mutual"] = np.full(len(part["source"]), is_mutual)
         parts.append(part)
     if not parts and not notes and len(vertices) - 1 not in (0, n):
         raise InputError("the file ends among its vertices, before any *Edges or *Arcs")

@@ -95,7 +95,8 @@ def read(
 
     Examples
     --------
-    >>> path = getfixture("tmp_path") / "trips.csv"
+    >>> import pathlib, tempfile
+    >>> path = pathlib.Path(tempfile.mkdtemp(), "trips.csv")
     >>> _ = path.write_text("From;To;Trips\\nDepot;Mill;1,5\\nMill;Depot;2\\n")
     >>> read(path).weight
     array([3.5])

@@ -27,6 +27,8 @@ from netwright.io.workbook import read_sheet
 
 MAX_COLUMNS = 10_000
 
+_FAILED_FORMULA = re.compile(rb"\n(#(?:DIV/0!|N/A\b|NAME\?|NULL!|NUM!|REF!|VALUE!))")
+
 
 @dataclass(frozen=True)
 class Table:
@@ -82,12 +84,7 @@ def table_cells(
         settled = replace(choices, decimal=choices.decimal or ("." if is_typed else None))
         return cells, settled, [f"Took the sheet {quoted(sheet)}."]
     data, separator = content.data, choices.separator
-    if re.match(rb"(?is)\s*(<!--.*?-->\s*)?<(!doctype html|html|head|body)\b", data[:4096]):
-        raise InputError("it is a web page (HTML), not data; did a download fail?")
-    if re.fullmatch(rb"(?i)(\d{3}:? )?(not found|forbidden|access denied)\s*", data[:99]):
-        raise InputError("it is a server's error message, not data; did a download fail?")
-    if data.startswith(b"version https://git-lfs"):
-        raise InputError("it is a Git LFS pointer, not the data; fetch it with git lfs pull")
+    _refuse_failed_download(data)
     if stated := re.match(rb'"?sep=([\t -~])"?[\r\n]', data):  # as Excel reads and writes
         data, separator = b"#" + data, separator or stated[1].decode()
     separator = separator or find_separator(data, one_column=one_column)
@@ -99,8 +96,20 @@ def table_cells(
                 cells, separator = spaced, " "
     if not len(cells):
         raise InputError("the file holds only comments" if cells.comments else "the file is empty")
+    if cells.comments and (failed := _FAILED_FORMULA.search(data)):
+        line = len(data[: failed.end()].splitlines())
+        raise InputError(f"line {line} starts with a spreadsheet's error, {failed[1].decode()}")
     notes = [f"Skipped {counted(cells.comments, 'comment line')}."] * bool(cells.comments)
     return cells, choices if separator == "\n" else replace(choices, separator=separator), notes
+
+
+def _refuse_failed_download(data: bytes) -> None:
+    if re.match(rb"(?is)\s*(<!--.*?-->\s*)?<(!doctype html|html|head|body)\b", data[:4096]):
+        raise InputError("it is a web page (HTML), not data; did a download fail?")
+    if re.fullmatch(rb"(?i)(\d{3}:? )?(not found|forbidden|access denied)\s*", data[:99]):
+        raise InputError("it is a server's error message, not data; did a download fail?")
+    if data.startswith(b"version https://git-lfs"):
+        raise InputError("it is a Git LFS pointer, not the data; fetch it with git lfs pull")
 
 
 def table_of(layout: Layout, origin: str, choices: Choices) -> Table:

@@ -75,10 +75,10 @@ def parse_dates(texts: pl.Series) -> tuple[pl.Series, pl.Series]:
     )
     clock = pl.duration(microseconds=(1e6 * (60 * minutes + amount("second"))).round().cast(int))
     days = parts.select("day").unique().with_columns(dm=_day(True), md=_day(False))
-    times = parts.join(days, "day", "left", maintain_order="left").select(
+    both = parts.join(days, "day", "left", maintain_order="left").select(
         (pl.col(order) + pl.when(hour <= 24).then(clock)) for order in ("dm", "md")
     )
-    return times["dm"], times["md"]
+    return both["dm"], both["md"]
 
 
 def _as_utc(texts: pl.Series, spelling: str) -> pl.Series:

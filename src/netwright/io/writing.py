@@ -46,7 +46,8 @@ def write(g: GraphLike, path: PathLike, *, format: str | None = None, drop: bool
 
     Examples
     --------
-    >>> path = getfixture("tmp_path") / "pairs.csv"
+    >>> import pathlib, tempfile
+    >>> path = pathlib.Path(tempfile.mkdtemp(), "pairs.csv")
     >>> write([("ant", "bee"), ("bee", "=1+1")], path)
     >>> path.read_text().split()
     ['source,target', 'ant,bee', "bee,'=1+1"]
