@@ -166,7 +166,8 @@ def reproduce(
         require_choice("name", name, NAMES)
     names = NAMES if name is None else (name,)
     seed = rng if isinstance(rng, int) else int(np.random.default_rng(rng).integers(10**6))
-    rows, missing, sections = {}, {}, {}
+    rows, sections = {}, {}
+    missing: dict[str, str] = {}
     with Progress("Reproducing", len(names)) as bar:
         for name in names:
             script = importlib.import_module(f"{__package__}.{name.replace('-', '_')}")
@@ -186,7 +187,7 @@ def _section(text: str, run: Run) -> Section:
             if ax.get_legend() is None:
                 style.legend(ax, fontsize=8)
     table, notes = tabulate(run.rows)
-    checks = [*run.tables, *[table] * bool(run.rows), *notes]
+    checks: list[Table | str] = [*run.tables, *[table] * bool(run.rows), *notes]
     return Section(title.rstrip("."), [*paragraphs, *run.pictures, *checks, *_wanted(run.missing)])
 
 

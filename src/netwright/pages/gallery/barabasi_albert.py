@@ -4,8 +4,6 @@ Growth with preferential attachment gives degrees a tail k^−3 (Barabási and A
 one network's law, drawn in four ways.
 """
 
-import numpy as np
-
 import netwright as nw
 from netwright.pages.gallery import Run
 from netwright.pages.gallery.estimates import gammas

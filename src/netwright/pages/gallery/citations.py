@@ -8,6 +8,7 @@ among the paper's data. The collapse is of the very points that were fitted: it 
 
 import gzip
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -44,7 +45,7 @@ def hep_th(arcs: Path, ids: Path) -> NDArray[np.int64]:
         raise nw.InputError(f"{arcs} and {ids} are not the hep-th data: {error}") from error
     counts, kept = np.zeros((len(month), 10), np.int64), (age >= 0) & (age < 10) & (citing != cited)
     np.add.at(counts, (cited[kept], age[kept]), 1)
-    return counts[(month < 16) & (counts[:, :5].sum(1) >= 10)]
+    return counts[np.flatnonzero((month < 16) & (counts[:, :5].sum(1) >= 10))]
 
 
 def draw(run: Run) -> None:
@@ -55,7 +56,7 @@ def draw(run: Run) -> None:
 
     run.figure("Left: five histories and their fits. Right: all, rescaled.", rows=len(cohorts))
     for name, counts in cohorts.items():
-        fit = nw.infer.citations(counts=counts, m=M, prior=False, rng=run.rng)
+        fit: Any = nw.infer.citations(counts=counts, m=M, prior=False, rng=run.rng)
         age, totals = np.arange(1, counts.shape[1] + 1), counts.cumsum(1)
         ax = run.panel("age in years", "citations", title=f"{name}: {len(counts)} papers")
         for paper in range(5):

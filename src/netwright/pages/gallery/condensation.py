@@ -6,7 +6,7 @@ the rest condense on the fittest nodes (Bianconi and Barabási 2001).
 """
 
 import numpy as np
-from scipy import optimize, stats
+from scipy import optimize
 
 import netwright as nw
 from netwright.pages.gallery import Run
@@ -21,7 +21,7 @@ M, BOOK = 2, "Barabási, Network Science, ch. 6"
 
 
 def network(n: int, zeta: float) -> nw.models.BianconiBarabasi:
-    return nw.models.BianconiBarabasi(n, M, stats.beta(1, 1 + zeta))
+    return nw.models.BianconiBarabasi(n, M, f"beta(1, {1 + zeta})")
 
 
 def draw(run: Run) -> None:

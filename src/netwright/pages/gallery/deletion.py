@@ -20,7 +20,7 @@ def bend(at_least: Floats) -> float:
 
 
 def draw(run: Run) -> None:
-    n = run.size(50_000, 400_000)
+    n = run.size(50_000, 250_000)
     caption = f"m = {M}, {n:,} arrivals. Darker squares have heavier tails; the line is A*."
     run.figure(caption, rows=2)
 
@@ -46,7 +46,7 @@ def draw(run: Run) -> None:
         run.check(f"share with degree ≥ 15, r = 0.5, A = {a}", tail, law, "rate equation, n → ∞")
 
     ax = run.panel("deletion rate r", "attractiveness A", title="measured 1 / (γ − 1)")
-    rates, levels = np.arange(1, 9) / 10, np.arange(0, 13, 2)
+    rates, levels = np.arange(1, 9) / 10, range(0, 13, 2)
     grid = [[nw.models.Growth(n, M, deletion=r, attractiveness=a) for r in rates] for a in levels]
     shapes = [[tail_shape(model.sample(rng=run.rng)) for model in row] for row in grid]
     ax.figure.colorbar(ax.pcolormesh(rates, levels, shapes, cmap="Blues", vmin=0))

@@ -40,4 +40,4 @@ def tail_shape(g: nw.Graph) -> float:
 
 def gammas(graphs: Iterable[nw.Graph]) -> Floats:
     """Each graph's degree exponent, from `tail_shape`."""
-    return 1 + 1 / np.array([tail_shape(g) for g in graphs])
+    return np.array([1 + 1 / np.float64(tail_shape(g)) for g in graphs])

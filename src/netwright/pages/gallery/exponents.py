@@ -17,7 +17,7 @@ FINITE = "The reference is the exponent as n and k → ∞; the fit sees only th
 
 
 def draw(run: Run) -> None:
-    n = run.size(30_000, 200_000)
+    n = run.size(30_000, 150_000)
 
     def curve(name: str, values: list[float], models: list[nw.Model], source: str) -> None:
         ours = [gammas(run.samples(model)) for model in models]

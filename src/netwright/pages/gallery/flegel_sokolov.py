@@ -47,7 +47,7 @@ def draw(run: Run) -> None:
     ax = run.panel("fitness, as expected edge ends x", "expected degree", log="xy")
 
     def middle(x: Floats) -> Floats:
-        return n * math.gamma(1 - alpha) * (x / fitness.sum()) ** alpha
+        return n * math.gamma(1 - alpha) * (x / float(fitness.sum())) ** alpha
 
     ends, expected = [], []
     for draws in (10**3, 10**6, 10**9):

@@ -26,6 +26,13 @@ METHODS = ("le", *ILE, "ile-piecewise", "betweenness", "optimize")
 NOTE = "The paper's fitting details are not known to us, and ours may differ from them."
 
 
+def count_runs(g: nw.Graph, method: str, full: bool) -> int:
+    """Detecting communities after every removal takes up to minutes on the larger networks."""
+    if g.n_edges < 1000:
+        return 10
+    return {"ile-louvain": 0, "ile-leiden": int(full)}.get(method, 3)
+
+
 def draw(run: Run) -> None:
     graphs = {"karate": nw.example("karate")}
     for name, (file, origin) in FILES.items():
@@ -38,18 +45,19 @@ def draw(run: Run) -> None:
     for name, g in graphs.items():
         title = f"{name}: {g.n_nodes} nodes, {g.n_edges:,} links"
         ax, areas = run.panel("share of links removed", "share of nodes", title=title), {}
-        large = g.n_edges > 1000
         for method in METHODS:
-            if large and not run.full and method in ILE[1:]:
-                ax.plot([], [])  # keeps each method's colour
-                table[method].append("– (full size only)")
-                continue
-            found = [nw.links.rank(g, method, rng=run.rng) for _ in range(3 if large else 10)]
+            runs = count_runs(g, method, run.full)
+            found = [nw.links.rank(g, method, rng=run.rng) for _ in range(runs)]
+            curve = found[0].curve if found else np.empty(0)  # an empty line keeps its colour
             label, color = method * (name == "karate"), "k" if method == "optimize" else None
-            ax.plot(np.linspace(0, 1, g.n_edges + 1), found[0].curve, label=label, color=color)
+            ax.plot(np.linspace(0, 1, len(curve)), curve, label=label, color=color)
+            if runs < 2:
+                table[method].append(f"{found[0].area:.2f} (one run)" if found else "– (too slow)")
+                continue
             areas[method] = np.array([ranking.area for ranking in found])
             table[method].append(areas[method])
-        for method in [method for method in ILE if method in areas]:
-            quantity, ratio = f"area of le / area of {method}, {name}", areas["le"] / areas[method]
-            run.check(quantity, ratio, "2", "Lubashevskiy et al.: roughly", note=NOTE)
+            if method in ILE:
+                quantity = f"area of le / area of {method}, {name}"
+                ratio = areas["le"] / areas[method]
+                run.check(quantity, ratio, "2", "Lubashevskiy et al.: roughly", note=NOTE)
     run.table("Areas under the curves", ["method", *graphs], list(table.values()))

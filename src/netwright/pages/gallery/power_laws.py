@@ -1,8 +1,8 @@
 """Clauset, Shalizi and Newman's power laws.
 
 Eight data sets of “Power-law distributions in empirical data” (2009): the fits and tests of its
-Table 3, and the likelihood ratios of its Tables 4 and 5, where a positive one favours the power law.
-The data are the same, so a fit should match to the last printed digit, with no allowance for
+Table 3, and the likelihood ratios of its Tables 4 and 5, where a positive one favours the power
+law. The data are the same, so a fit should match to the last printed digit, with no allowance for
 sampling error.
 """
 
@@ -59,8 +59,8 @@ def draw(run: Run) -> None:
         run.check(f"{name}: values in the tail", fit.n_tail, n_tail, "Table 3")
         ours = float(np.array(fit.p_value))
         padded = (ours * replicates + 2) / (replicates + 4)  # so that 0 and 1 have an error too
-        error = np.sqrt(padded * (1 - padded) / replicates)
-        run.check(f"{name}: p", ours, p, "Table 3", error=error, note=UNKNOWN)
+        spread = np.sqrt(padded * (1 - padded) / replicates)
+        run.check(f"{name}: p", ours, p, "Table 3", error=spread, note=UNKNOWN)
         run.check(f"{name}: power law rejected, p < 0.1", ours < 0.1, float(p) < 0.1, "Table 3")
         for law, ratio in zip(RIVALS, ratios, strict=True):
             rival = fit.rivals[law]

@@ -103,7 +103,7 @@ class Run:
         self,
         quantity: str,
         ours: ArrayLike,
-        reference: float | str,
+        reference: float | str | None,
         source: str,
         *,
         error: float | None = None,
@@ -127,6 +127,8 @@ class Run:
         note
             Shown if the source is wrong or is not reproduced.
         """
+        if reference is None:  # as from a Theory that does not know
+            raise InputError(f"there is no reference for {quantity}")
         row = judge(quantity, ours, reference, source, error=error, corrected=corrected, note=note)
         self.rows.append(row)
 
