@@ -6,10 +6,8 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from netwright.cli.options import COMMON, READING, Common, File, Output, Reading
+from netwright.cli.options import COMMON, READING, Common, File, Flag, Output, Reading
 from netwright.core.errors import InputError
-
-Switch = Annotated[bool, Parameter(negative="")]
 
 
 def convert(
@@ -19,8 +17,8 @@ def convert(
     *,
     output: Output = None,
     to: str | None = None,
-    drop: Switch = False,
-    merge: Switch = False,
+    drop: Flag = False,
+    merge: Flag = False,
     reading: Reading = READING,
     common: Common = COMMON,
 ) -> None:

@@ -1,7 +1,7 @@
 """netwright entropy"""
 
-from netwright.cli.null import Bipartite, Flag, load
-from netwright.cli.options import COMMON, READING, Common, File, Output, Reading
+from netwright.cli.null import Bipartite, load
+from netwright.cli.options import COMMON, READING, Common, File, Flag, Output, Reading
 from netwright.cli.outputs import Plot, deliver
 from netwright.core.errors import InputError
 

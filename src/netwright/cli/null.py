@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
-from netwright.cli.options import COMMON, READING, Common, File, Output, Reading
+from netwright.cli.options import COMMON, READING, Common, File, Flag, Output, Reading
 from netwright.cli.outputs import Plot, deliver
 from netwright.core.errors import InputError
 from netwright.core.progress import notice
@@ -15,7 +15,6 @@ from netwright.core.progress import notice
 if TYPE_CHECKING:
     from netwright.core.graph import Graph
 
-Flag = Annotated[bool, Parameter(negative="")]
 Bipartite = Annotated[
     bool,
     Parameter(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Group, Parameter
 
 from netwright.core.checks import require_count
+from netwright.core.errors import InputError
 from netwright.core.progress import notice
 from netwright.core.threads import set_threads
 
@@ -24,6 +25,7 @@ File = Annotated[
         "example:growth.",
     ),
 ]
+Flag = Annotated[bool, Parameter(negative="")]
 Output = Annotated[str | None, Parameter(name=["--output", "-o"], allow_leading_hyphen=True)]
 
 
@@ -89,6 +91,9 @@ class Reading(TableReading):
         if isinstance(file, str) and file.startswith("example:"):
             from netwright.examples import example
 
+            for name, value in vars(self).items():
+                if value != getattr(READING, name) and (name, value) != ("directed", False):
+                    raise InputError(f"--{name.replace('_', '-')} is for a file, not for {file}")
             return example(file.removeprefix("example:"))
         from netwright.io.reading import read
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from netwright.cli.options import COMMON, Common, Output
+from netwright.cli.options import COMMON, Common, Flag, Output
 from netwright.cli.outputs import Plot, deliver
 from netwright.core.progress import notice
 
@@ -19,7 +19,7 @@ def sweep(
     output: Output = None,
     plot: Plot = None,
     scheduler: str | None = None,
-    check: Annotated[bool, Parameter(negative="")] = False,
+    check: Flag = False,
     common: Common = COMMON,
 ) -> int:
     """Run a model over a grid of parameters. The exit status is 1 if any run fails.

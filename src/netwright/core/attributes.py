@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from netwright.core.columns import Deferred, made
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.provenance import Provenance
@@ -83,7 +84,7 @@ def assemble(
     n_nodes: int,
     *,
     directed: bool,
-    names: Array | None,
+    names: Array | Deferred | None,
     nodes: Mapping[str, Array],
     edges: Mapping[str, Array],
     provenance: Provenance,
@@ -102,7 +103,9 @@ def assemble(
         columns[free] = columns.pop(name)
         notes.append(f"The attribute {name!r} is kept as {free!r}: {why}.")
 
-    if "name" in nodes and not (names is not None and nodes["name"].tolist() == names.tolist()):
+    if "name" in nodes and not (
+        names is not None and nodes["name"].tolist() == made(names).tolist()
+    ):
         set_aside(nodes, "name", "it is not what tells the nodes apart")
     for end in sorted(edges.keys() & {"source", "target"}):
         set_aside(edges, end, "it is not an end of the edge")
@@ -124,7 +127,7 @@ def assemble(
         target,
         n_nodes,
         directed=directed,
-        nodes=nodes if names is None else {"name": names} | nodes | {"name": names},
+        nodes=nodes if names is None else {"name": names, **nodes} | {"name": names},
         edges=edges,
         provenance=replace(provenance, notes=(*provenance.notes, *notes)),
     )

@@ -1,6 +1,8 @@
-"""The checks that turn what a user passes into a Graph's read-only columns."""
+"""A Graph's read-only columns, and the checks that make them from what a user passes."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,48 @@ from numpy.typing import ArrayLike
 from netwright.core.checks import MAX_NODES
 from netwright.core.errors import InputError
 from netwright.core.types import Array, Nodes
+
+
+@dataclass(frozen=True)
+class Deferred:
+    """A column made from another on first use, such as names from a million numeric ids."""
+
+    seed: Array
+    make: Callable[[Array], Array]
+
+    def __len__(self) -> int:
+        return len(self.seed)
+
+    @cached_property
+    def values(self) -> Array:
+        """The column."""
+        values = self.make(self.seed)
+        values.setflags(write=False)
+        return values
+
+
+def made(column: Array | Deferred) -> Array:
+    """The column as an array."""
+    return column.values if isinstance(column, Deferred) else column
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Columns(Mapping[str, Array]):
+    """A read-only view of columns, some of which may be yet to make."""
+
+    held: Mapping[str, Array | Deferred]
+
+    def __getitem__(self, name: str) -> Array:
+        return made(self.held[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.held)
+
+    def __len__(self) -> int:
+        return len(self.held)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
 
 
 def node_ids(what: str, values: ArrayLike, n_nodes: int = MAX_NODES) -> Nodes:

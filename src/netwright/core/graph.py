@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from netwright.core.adjacency import Adjacency, build_adjacency, has_loops_or_repeats
 from netwright.core.checks import require_choice, require_count, require_room
-from netwright.core.columns import edge_columns, node_columns, node_ids
+from netwright.core.columns import Columns, Deferred, edge_columns, node_columns, node_ids
 from netwright.core.connectivity import strong_components, weak_components
 from netwright.core.errors import InputError
 from netwright.core.merging import first_of_pair, merge_rows
@@ -73,7 +73,7 @@ class Graph:
     directed: bool
     provenance: Provenance
     history: History | None
-    _nodes: dict[str, Array]
+    _nodes: dict[str, Array | Deferred]
     _edges: dict[str, Array]
 
     def __init__(
@@ -110,7 +110,7 @@ class Graph:
         *,
         directed: bool = False,
         simple: bool = False,
-        nodes: Mapping[str, Array] = _NO_COLUMNS,
+        nodes: Mapping[str, Array | Deferred] = _NO_COLUMNS,
         edges: Mapping[str, Array] = _NO_COLUMNS,
         provenance: Provenance = _FROM_ARRAYS,
         history: History | None = None,
@@ -128,7 +128,7 @@ class Graph:
                 "directed": bool(directed),
                 "provenance": provenance,
                 "history": history,
-                "_nodes": dict(nodes),
+                "_nodes": dict(nodes.held if type(nodes) is Columns else nodes),
                 "_edges": dict(edges),
             }
         )
@@ -142,7 +142,8 @@ class Graph:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         for array in (self.source, self.target, *self._nodes.values(), *self._edges.values()):
-            array.setflags(write=False)
+            if not isinstance(array, Deferred):
+                array.setflags(write=False)
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a Graph is immutable: cannot set {name}")
@@ -160,7 +161,7 @@ class Graph:
     @property
     def nodes(self) -> Mapping[str, Array]:
         """The node columns. Reserved, all optional: `name`, `birth`, `side`."""
-        return MappingProxyType(self._nodes)
+        return Columns(self._nodes)
 
     @property
     def edges(self) -> Mapping[str, Array]:
@@ -180,7 +181,7 @@ class Graph:
     @property
     def names(self) -> Array | None:
         """Each node's name, or None."""
-        return self._nodes.get("name")
+        return self.nodes.get("name")
 
     @property
     def labels(self) -> Array:
@@ -320,7 +321,7 @@ class Graph:
             int(nodes.sum()),
             directed=self.directed,
             simple=vars(self).get("is_simple", False),
-            nodes={k: v[nodes] for k, v in {"name": self.labels, **self._nodes}.items()},
+            nodes={k: v[nodes] for k, v in {"name": self.labels, **self.nodes}.items()},
             edges={k: v[edges] for k, v in self._edges.items()},
             provenance=replace(self.provenance, rows=None),
         )
@@ -361,7 +362,8 @@ class Graph:
 
     def _with(self, **changes: object) -> Graph:
         graph = object.__new__(Graph)
-        graph.__setstate__(self.__getstate__() | changes)
+        graph.__setstate__(vars(self) | changes)  # the edges stay, so what was built of them does
+        vars(graph).pop("_numbers", None)
         return graph
 
     def to_frame(self, **columns: ArrayLike) -> pl.DataFrame:

@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 
 from netwright.core.attributes import columns_of
+from netwright.core.columns import made
 from netwright.core.convert import named_ends
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
@@ -208,5 +209,6 @@ def _konect_rows(table: Table, kind: str, choices: Choices) -> Rows:
         left, rows.source = np.unique(rows.source, return_inverse=True)
         right, target = np.unique(rows.target, return_inverse=True)
         rows.target = target + len(left)
-        rows.names, rows.nodes["side"] = two_sided(rows.names[left], rows.names[right])
+        names = made(rows.names)
+        rows.names, rows.nodes["side"] = two_sided(names[left], names[right])
     return rows

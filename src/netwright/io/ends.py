@@ -5,19 +5,20 @@ from itertools import chain
 import numpy as np
 import polars as pl
 
+from netwright.core.columns import Deferred
 from netwright.core.convert import rank_integers
 from netwright.core.types import Array, Nodes
 from netwright.io.column import Column
 
 
-def number_ends(source: Column, target: Column) -> tuple[Nodes, Nodes, Array]:
+def number_ends(source: Column, target: Column) -> tuple[Nodes, Nodes, Array | Deferred]:
     """The ends as node numbers, and the nodes' names, which are text.
 
     Nodes named by whole numbers are put in rising order, and others as they first appear.
     """
     if source.values.dtype == target.values.dtype and source.values.dtype.is_integer():
         ids, numbers = rank_integers(source.values.to_numpy(), target.values.to_numpy())
-        return numbers[0], numbers[1], names_from(ids)
+        return numbers[0], numbers[1], Deferred(ids, names_from)
     texts = pl.concat([source.texts, target.texts])
     # An accent may be one character or two. Both are one name, spelled with one if it ever is.
     is_ascii = texts.str.len_bytes().sum() == texts.str.len_chars().sum()

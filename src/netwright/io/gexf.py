@@ -5,6 +5,7 @@ from typing import IO
 import numpy as np
 import polars as pl
 
+from netwright.core.columns import made
 from netwright.core.graph import Graph
 from netwright.io.choices import Choices, quoted
 from netwright.io.losses import Losses
@@ -30,7 +31,7 @@ _OWN["edge"] |= {key: _OWN["node"][key] for key in ("label", "end")} | {
 def read(content: Content, choices: Choices) -> Rows:
     """Read the graph. Nodes are named by their ids, and an edge's start is its time."""
     rows = _Gexf("GEXF").rows(content.data)
-    if "label" in rows.nodes and np.array_equal(rows.nodes["label"], rows.names):
+    if "label" in rows.nodes and np.array_equal(rows.nodes["label"], made(rows.names)):
         del rows.nodes["label"]
     return rows
 

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 from netwright.core.attributes import columns_of
+from netwright.core.columns import made
 from netwright.core.errors import InputError
 from netwright.core.export import has_repeats, node_attributes
 from netwright.core.graph import Graph
@@ -50,7 +51,7 @@ def read(content: Content, choices: Choices) -> Rows:
     rows = rows_by_id("GML", ids, ends, directed, place_of)
     rows.nodes, rows.edges = columns_of(nodes), columns_of(edges)
     key = "label" if "label" in rows.nodes else "name"  # igraph writes names
-    rows.names = labels_or_ids(rows.names, rows.nodes, rows.notes, key)
+    rows.names = labels_or_ids(made(rows.names), rows.nodes, rows.notes, key)
     if top.get("Creator") != _CREATOR:
         rows.weigh_by_value()
     return rows

@@ -6,6 +6,7 @@ from typing import IO
 import numpy as np
 import polars as pl
 
+from netwright.core.columns import made
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.io.cells import Cells, split_cells
@@ -64,7 +65,9 @@ def _sparse(body: Cells, height: int, width: int, count: int, *, has_values: boo
     rows = Rows("", source, target, names_from(np.arange(1, height + 1)), None)
     if height != width:
         rows.target = target + height
-        rows.names, rows.nodes["side"] = two_sided(rows.names, names_from(np.arange(1, width + 1)))
+        rows.names, rows.nodes["side"] = two_sided(
+            made(rows.names), names_from(np.arange(1, width + 1))
+        )
     if has_values:
         rows.edges["weight"] = numbers(body, body.column(2), body.lines, "the values")
     return rows

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from netwright.core.columns import Deferred
 from netwright.core.errors import InputError
 from netwright.core.types import Array, Nodes
 from netwright.io.cells import split_cells
@@ -42,7 +43,8 @@ def read(content: Content, choices: Choices) -> Rows:
     target = node_numbers(body, listed[::step], lines, n)
     _require_both_ways(source, target, m, body.lines)
     kept = np.flatnonzero(source <= target)
-    rows = Rows("METIS", source[kept], target[kept], names_from(np.arange(1, n + 1)), False)
+    names = Deferred(np.arange(1, n + 1), names_from)
+    rows = Rows("METIS", source[kept], target[kept], names, False)
     rows.mutual = np.ones(len(rows.source), bool)
     if has_weights:
         rows.edges["weight"] = numbers(body, listed[1::2], lines, "the weights")[kept]

@@ -204,7 +204,4 @@ def _with_summary(graph: Graph) -> Graph:
     }[about.direction]
     sizes = f"{counted(graph.n_nodes, 'node')} and {counted(graph.n_edges, 'edge')}"
     summary = f"Read {sizes} ({about.format}): {direction}, {reason}."
-    result = graph.with_provenance(replace(about, notes=(summary, *about.notes)))
-    if vars(graph).get("is_simple"):
-        vars(result)["is_simple"] = True
-    return result
+    return graph.with_provenance(replace(about, notes=(summary, *about.notes)))

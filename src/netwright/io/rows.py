@@ -9,6 +9,7 @@ import numpy as np
 
 from netwright.core.attributes import assemble
 from netwright.core.checks import require_room
+from netwright.core.columns import Deferred
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.provenance import Provenance
@@ -35,7 +36,7 @@ class Rows:
     format: str
     source: Array
     target: Array
-    names: Array
+    names: Array | Deferred
     directed: bool | None
     mutual: Mask | None = None
     nodes: dict[str, Array] = field(default_factory=dict)

@@ -1,13 +1,8 @@
 """The kernels that split text into cells, and number its distinct words."""
 
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic
 
-from netwright.core.intrinsics import prefetch, trailing_zeros
+from netwright.core.intrinsics import eight_bytes, prefetch, trailing_zeros
 from netwright.core.kernel import inline, kernel
 from netwright.core.types import Array
 
@@ -20,18 +15,6 @@ LINE, CELLS, COMMENTS, NARROWEST = range(4)
 _PENDING = -2
 _TAB, _LF, _CR, _SPACE, _QUOTE, _HASH, _PERCENT, _ZERO, _BRACE = b'\t\n\r "#%0{'
 _MAX_DIGITS = 18
-
-
-def _load_word(_: Any, array: Any, position: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        address = builder.bitcast(builder.gep(data, [arguments[1]]), ir.IntType(64).as_pointer())
-        return builder.load(address, align=1)
-
-    return types.uint64(array, types.int64), emit
-
-
-_eight_bytes: Any = intrinsic(_load_word)
 
 
 @inline
@@ -60,7 +43,7 @@ def _digits(data: Array, start: int) -> tuple[int, int]:
     """The number that starts here and where it stops; EMPTY if printing it would not give it."""
     at, value = start, 0
     if start + 8 <= len(data):  # eight bytes at once, with no branch on the number's length
-        word = _eight_bytes(data, start) ^ np.uint64(0x3030303030303030)
+        word = eight_bytes(data, start) ^ np.uint64(0x3030303030303030)
         not_digits = (word + np.uint64(0x7676767676767676) | word) & np.uint64(0x8080808080808080)
         count = trailing_zeros(not_digits) >> 3
         if count:
