@@ -143,7 +143,7 @@ def _matrix_steps(g: Graph, x: Floats, s: Floats, steps: int, tolerance: float) 
             push = x @ (s @ gram @ s.T + s.T @ gram @ s)
             x *= ((reverse @ x @ s + arcs @ x @ s.T) / np.maximum(push, _FLOOR**2)) ** 0.25
         else:
-            x *= 0.5 + 0.5 * (arcs @ x) / (x @ gram)
+            x *= 0.5 + 0.5 * np.asarray(arcs @ x) / (x @ gram)
         np.maximum(x, _FLOOR, out=x)
         if g.directed:
             gram = x.T @ x

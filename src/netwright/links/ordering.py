@@ -48,7 +48,7 @@ class Piece(NamedTuple):
         g = self.graph
         ends = np.concatenate([g.source[chosen], g.target[chosen]])
         nodes = np.sort(ends)
-        nodes = nodes[np.append(True, nodes[1:] != nodes[:-1])]
+        nodes = np.append(nodes[:1], nodes[1:][nodes[1:] != nodes[:-1]])
         number = np.empty(g.n_nodes, np.int32)
         number[nodes] = np.arange(len(nodes))
         source, target = number.take(ends).reshape(2, -1)

@@ -139,7 +139,7 @@ def _splits(
 def coarsest_communities(g: Graph, rng: Generator) -> Nodes:
     """Leiden's communities at the lowest resolution 1.5^j / m that gives two or more, by bisection.
 
-    No division gains below 2 / m. Above 2, any single node is better off alone than with all the rest.
+    No division gains below 2 / m. Above 2, any node is better off alone than with all the rest.
     """
     label = np.arange(g.n_nodes, dtype=np.int32)
     whole, split = 1, math.ceil(math.log(2 * g.n_edges, _RUNG)) + 1
