@@ -11,6 +11,6 @@ from PIL import Image
 
 for path in Path(sys.argv[1]).glob("*.png"):
     picture = Image.open(path).convert("RGB")
-    picture = picture.resize([side * 3 // 5 for side in picture.size], Image.Resampling.BOX)
+    picture = picture.resize([side * 4 // 5 for side in picture.size], Image.Resampling.BOX)
     picture = picture.quantize(48, Image.Quantize.FASTOCTREE)
     picture.save(Path(__file__).parent / "gallery" / path.name, optimize=True)

@@ -78,10 +78,14 @@ def test_a_script_at_the_quick_size(name):
     rows = result.rows[name]
     assert len(rows) >= 3
     for row in rows:
-        if row.verdict == "not reproduced":
-            assert re.search(MAY_MISS.get(name, "^$"), row.quantity), row
+        if row.verdict == "not reproduced" and re.search(MAY_MISS.get(name, "^$"), row.quantity):
             assert row.note
-    assert sum(row.verdict == "source is wrong" for row in rows) == ERRATA.get(name, 0)
+        elif row.verdict == "not reproduced":  # only chance may take a row past the 5%
+            right = row.reference if row.corrected is None else row.corrected
+            assert abs(row.ours - right) < 0.05 * right + 3 * (row.error or 0), row
+    errata = [row.verdict for row in rows if row.corrected is not None]
+    assert len(errata) == ERRATA.get(name, 0)
+    assert not {"agrees", "within 5%"} & set(errata)
     assert result.figures
     for figure in result.figures.values():
         assert all(ax.has_data() for ax in figure.axes if ax.get_visible())

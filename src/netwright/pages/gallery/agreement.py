@@ -21,8 +21,7 @@ RULE = (
     "widened by half a unit of its last printed digit. “Within 5%”: it does not, but is that near, "
     "as a limit or an approximation often is. “Source is wrong”: our value misses the printed one "
     "and meets the correction beside it. “Not reproduced”: anything else. Chance alone keeps "
-    "about one sampled row in a hundred from agreeing. ± is a standard error; a value without one "
-    "is computed, not sampled."
+    "about one sampled row in a hundred from agreeing. ± is a standard error."
 )
 _QUANTILE, _NEAR, _FLOAT_ERROR = 0.995, 0.05, 1e-9
 

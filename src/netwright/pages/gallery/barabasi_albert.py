@@ -1,6 +1,6 @@
 """Barabási and Albert's degree law.
 
-Growth with preferential attachment gives degrees a tail k^−3 (Barabási and Albert 1999). Here is
+Growth with preferential attachment gives degrees a tail k⁻³ (Barabási and Albert 1999). Here is
 one network's law, drawn in four ways.
 """
 

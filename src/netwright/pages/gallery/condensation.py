@@ -14,8 +14,8 @@ from netwright.pages.gallery.estimates import mean_and_error
 
 SLOW = "A condensed network nears its limit so slowly that no size within reach shows it."
 MOVING = (
-    "The condensate is not one node: it drifts to ever fitter ones, and the fittest of all is "
-    "nearly always too young to lead (Dereich, Mailler and Mörters 2017)."
+    "The condensate is not one node, and the fittest is nearly always too young to lead. In the "
+    "tree model the largest node's share tends to 0 (Dereich, Mailler and Mörters)."
 )
 M, BOOK = 2, "Barabási, Network Science, ch. 6"
 

@@ -11,7 +11,11 @@ import netwright as nw
 from netwright.pages.gallery import Run
 from netwright.pages.gallery.estimates import Floats, gammas, mean_and_error, tail_shape
 
-M = 3
+M, BOOK = 3, "Network Science, eq. 6.29"
+SLIP = (
+    "The 2 should be 2r: at r = 0, γ must be 3. As r rises, few degrees are large enough to show "
+    "the limit, and our fit falls short of it."
+)
 
 
 def bend(at_least: Floats) -> float:
@@ -31,10 +35,7 @@ def draw(run: Run) -> None:
     ax.plot(rates, printed, "k--", lw=1, label="3 + 2/(1 − r), printed")
     ax.plot(rates, right, "k", lw=1, label="3 + 2r/(1 − r)")
     for i in range(len(rates)):
-        source, note = "Network Science, eq. 6.29", "The 2 should be 2r: at r = 0, γ must be 3."
-        run.check(
-            f"γ, r = {rates[i]:g}", ours[i], printed[i], source, corrected=right[i], note=note
-        )
+        run.check(f"γ, r = {rates[i]:g}", ours[i], printed[i], BOOK, corrected=right[i], note=SLIP)
 
     ax = run.panel("degree k", "share with degree ≥ k", log="xy", title="r = 0.5")
     for a in (0, 2, 6):

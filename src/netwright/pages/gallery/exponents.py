@@ -27,7 +27,8 @@ def draw(run: Run) -> None:
         for value, fitted, gamma in zip(values, ours, theory, strict=True):
             run.check(f"γ, {name} {value:g}", fitted, gamma, source, note=FINITE)
 
-    run.figure(f"m = {M}, {n:,} nodes, {run.repeats} runs. Lines join the predictions.", rows=2)
+    sizes = f"m = {M}, {run.repeats} runs of {n:,} nodes, or a third as many if accelerated."
+    run.figure(f"{sizes} Lines join the predictions.", rows=2)
     ax, values = run.panel("attractiveness A", "exponent γ"), [-1.0, 0, 2, 4]
     models: list[nw.Model] = [nw.models.Growth(n, M, attractiveness=a) for a in values]
     curve("attractiveness", values, models, "3 + A/m")

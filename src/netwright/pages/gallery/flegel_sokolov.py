@@ -1,4 +1,4 @@
-"""Flegel and Sokolov's universal k^−2.
+"""Flegel and Sokolov's universal k⁻².
 
 Edge ends fall on nodes in proportion to a Pareto fitness of index α < 1. The multigraph has
 γ = 1 + α, but once repeated edges are merged γ = 2, whatever α (Flegel and Sokolov, “Canonical

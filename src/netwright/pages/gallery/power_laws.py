@@ -37,7 +37,7 @@ def draw(run: Run) -> None:
     paths = {name: path for name in PUBLISHED if (path := run.file(f"{name}.txt", ORIGIN))}
     if paths:
         caption = "The share of values at or above x, and the fitted power law."
-        run.figure(caption, min(len(paths), 2), (len(paths) + 1) // 2, size=(4.6, 2.6))
+        run.figure(caption, min(len(paths), 2), (len(paths) + 1) // 2, size=(4.6, 2.9))
     replicates = run.size(500, 2500)
     for name, path in paths.items():
         try:

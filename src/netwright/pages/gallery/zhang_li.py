@@ -21,7 +21,10 @@ CUTS = [[(2, 3)], [(0, 4), (1, 2)], [(3, 4)]]  # the newcomer takes both ends of
 
 
 def two_ways(run: Run) -> None:
-    caption = "Figure 1. Nodes show degrees. Above, old links stay; below, old degrees stay."
+    caption = (
+        "Figure 1. Above, old links stay; below, old degrees stay. Nodes show their degrees, and S "
+        "is the microcanonical entropy."
+    )
     run.figure(caption, columns=4, rows=2, size=(2.3, 2.1))
     place = np.exp(2j * np.pi * np.array([0, 3, 2, 5, 7, 4, 1, 6]) / 8)
     for way, color in [(1, "#d55e00"), (2, "#009e73")]:
@@ -30,7 +33,7 @@ def two_ways(run: Run) -> None:
             g, ax = nw.as_graph(np.array(edges)), run.panel()
             entropy = nw.ensembles.local_entropy(g, ensemble="microcanonical").sum()
             ax.set(aspect=1, xlim=(-1.2, 1.2), ylim=(-1.2, 1.2), frame_on=False)
-            ax.set(xticks=[], yticks=[], xlabel=f"microcanonical S = {entropy:.2f}")
+            ax.set(xticks=[], yticks=[], xlabel=f"S = {entropy:.2f}")
             for u, v in edges:
                 ends, new = place[[u, v]], v == n - 1 > 4
                 ax.plot(ends.real, ends.imag, color=color if new else "0.6", lw=1 + new)
