@@ -9,7 +9,7 @@ from netwright.core.kernel import kernel
 from netwright.core.types import Array, Nodes
 
 _AHEAD = 16
-_BLOCK_BITS = 15
+_BLOCK_BITS = 13
 _PAST_THE_CACHE = 2**20  # nodes
 
 
@@ -88,6 +88,8 @@ def _sort_by_blocks(
         for _ in range(1 + both_ways):
             slot = ends[(u >> _BLOCK_BITS) + 1]
             ends[(u >> _BLOCK_BITS) + 1] = slot + 1
+            prefetch(rows, slot + 32)  # there are more streams than the processor can follow
+            prefetch(indices, slot + 16)
             rows[slot], indices[slot] = u % 2**_BLOCK_BITS, edge if edge_ids else v
             u, v = v, u
     spare = np.empty(fullest, np.int32)

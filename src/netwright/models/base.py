@@ -1,7 +1,8 @@
 """What the models of a fixed number of nodes share."""
 
-from functools import cached_property
-from typing import Any
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -14,6 +15,31 @@ from netwright.core.types import Array
 # Kernels take their random numbers as arrays, which cost far less to pass than a Generator.
 # A block stays in the cache, and between blocks Ctrl-C is heard.
 BLOCK = 2**15
+_PLAIN = frozenset({int, float, bool, str, tuple, type(None)})
+
+Part = TypeVar("Part")
+
+
+def shared(make: Callable[[Any], Part], model: Any) -> Part:
+    """`make(model)`, worked out once for models whose parameters are the same plain values.
+
+    Small models are often made afresh for each sample, which takes less than their set-up.
+    """
+    values = [getattr(model, name) for name in model.__dataclass_fields__]
+    plain = _PLAIN.issuperset(map(type, values))
+    shelf: list[Part] = _shelf(make, type(model), *values) if plain else []
+    if not shelf:
+        shelf.append(make(model))
+    return shelf[0]
+
+
+@lru_cache(maxsize=32, typed=True)
+def _shelf(*key: object) -> list[Any]:
+    return []
+
+
+def _provenance_of(model: Model) -> Provenance:
+    return Provenance(repr(model))
 
 
 class StaticModel(Model):
@@ -21,7 +47,7 @@ class StaticModel(Model):
 
     @cached_property
     def _provenance(self) -> Provenance:
-        return Provenance(repr(self))
+        return shared(_provenance_of, self)
 
     def _graph(
         self, source: Array, target: Array, n_nodes: int, *, simple: bool = True, **columns: Any

@@ -234,3 +234,24 @@ def test_degree_history_of_dated_and_named_edges(ax):
     assert degree_history(g).nodes[0] == "_a"
     with pytest.raises(nw.InputError, match="have times"):
         degree_history(nw.Graph([0], [1]))
+
+
+def test_a_schedule_repeats_no_pair_within_a_step_or_across_steps():
+    def pairs(schedule):
+        g = Growth(schedule.n_nodes, schedule, alpha=2, attractiveness=1).sample(rng=0)
+        return sorted(map(sorted, zip(g.source.tolist(), g.target.tolist(), strict=True)))
+
+    assert pairs(Schedule([1, 2, 2], [2, 1, -1], [1, 1, 1], [0, 1, 1])) == [[0, 2], [1, 2]]
+    assert pairs(Schedule([1, 1], [0, -1], [1, 2], [0, 1])) == [[0, 1]]
+    crowded = pairs(Schedule.arrivals([0] * 5 + [5] * 995, np.arange(1000) // 5))
+    assert len(crowded) == len(set(map(tuple, crowded))) == 5 * 995
+
+
+def test_equal_models_share_their_set_up_but_not_their_samples():
+    one, other = (Growth(50, 2, alpha=0.5).sample(rng=seed) for seed in (0, 1))
+    assert one.target.tolist() != other.target.tolist()
+    assert Growth(50, 2, alpha=0.5).sample(rng=0).target.tolist() == one.target.tolist()
+    assert nw.models.BarabasiAlbert(50, 2).sample().provenance.origin == "BarabasiAlbert(n=50, m=2)"
+    assert Growth(50, 2).sample().provenance.origin == "Growth(n=50, m=2)"
+    with pytest.raises(nw.InputError, match="whole number"):
+        nw.models.BarabasiAlbert(50.0, 2)

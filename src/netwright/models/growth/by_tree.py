@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import DTypeLike
 
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph, History
@@ -18,9 +19,12 @@ from netwright.models.growth.running import (
     run,
     survivors,
 )
+from netwright.models.growth.stream import new_stream
 from netwright.models.growth.sum_tree import total, tree_size
-from netwright.models.growth.turnover import Turnover
-from netwright.models.growth.weighing import AT_RISK, Scales
+from netwright.models.growth.turnover import Pool, Turnover
+from netwright.models.growth.weighing import AT_RISK, RECORD, Scales
+
+_LINE = 64  # bytes
 
 
 def grow_by_tree(plan: Plan, columns: dict[str, Floats], rng: Generator) -> Graph:
@@ -35,25 +39,29 @@ def grow_by_tree(plan: Plan, columns: dict[str, Floats], rng: Generator) -> Grap
     capacity = int(links.sum() + internal.sum())
     if not (model.multi or plan.deletes):
         capacity = min(capacity, plan.n_pairs)
-    remembers = plan.schedule or model.internal_links
+    remembers = model.internal_links or layout.joins_elders
     net = new_network(plan, capacity, None if remembers else int(links.max()), rng)
+    law, records = law_of(plan, columns), _aligned_zeros(model.n, RECORD)
+    records["birth"], records["fitness"], records["last_end"] = layout.script.birth, law.fitness, -1
+    net, law = net._replace(degree=records["degree"]), law._replace(fitness=records["fitness"])
     scales = Scales(
-        layout.script._replace(ends=layout.script.ends.copy()),
+        layout.script._replace(ends=layout.script.ends.copy(), birth=records["birth"]),
         plan.aging,
-        np.zeros(tree_size(model.n)),
+        _aligned_zeros(tree_size(model.n)),
+        records,
         np.empty(8, np.int64),
         np.empty(8),
         np.empty(model.n, np.int32),
-        np.zeros(model.n, bool),
-        np.zeros(model.n, np.int32),
+        records["is_stale"],
+        records["load"],
         int(min(model.max_degree or NEVER, NEVER)),
         not model.aging and model.max_degree is None,
         np.empty(capacity, np.int32),
-        np.empty(capacity, np.int32),
+        np.empty(capacity if plan.schedule else 0, np.int32),
         np.zeros(AT_RISK + 1 + len(plan.aging.rises), np.int64),
     )
-    turnover = _new_turnover(plan, internal, first, capacity, rng) if plan.has_turnover else None
-    run(plan, 0, net, law_of(plan, columns), links, None, scales, turnover)
+    turnover = _new_turnover(plan, scales, internal, first, rng) if plan.has_turnover else None
+    run(plan, 0, net, law, links, None, scales, turnover)
     if not np.isfinite(total(scales.tree)):
         raise InputError("the weights overflow: scale down the kernel or the aging law")
     ever = _everything(plan, net, scales, columns)
@@ -63,10 +71,18 @@ def grow_by_tree(plan: Plan, columns: dict[str, Floats], rng: Generator) -> Grap
     return survivors(history, never, simple=not model.multi)
 
 
+def _aligned_zeros(size: int, dtype: DTypeLike = np.float64) -> Array:
+    """Zeros that start where a line of the cache does."""
+    n_bytes = size * np.dtype(dtype).itemsize
+    memory = np.zeros(n_bytes + _LINE, np.uint8)
+    return memory[-memory.ctypes.data % _LINE :][:n_bytes].view(dtype)
+
+
 def _new_turnover(
-    plan: Plan, internal: Nodes, first: int, capacity: int, rng: Generator
+    plan: Plan, scales: Scales, internal: Nodes, first: int, rng: Generator
 ) -> Turnover:
-    model, script = plan.model, plan.layout.script
+    model, script, capacity = plan.model, plan.layout.script, len(scales.made)
+    by_degree = model.deletion_by == "degree"
     if model.deletion_after:
         last_spared = script.birth[model.deletion_after - 1]
         first = max(first, int(np.searchsorted(script.clock, last_spared, "right")))
@@ -75,15 +91,19 @@ def _new_turnover(
         events(model.link_deletion, len(internal), rng, first),
         events(model.deletion, len(internal), rng, first),
         float(model.internal_preference),
-        model.deletion_by == "degree",
-        np.zeros(tree_size(model.n) if model.internal_links else 0),
+        by_degree,
+        _aligned_zeros(tree_size(model.n) if model.internal_links else 0),
         np.full(model.n, NEVER, np.int32),
-        np.empty(model.n, np.int32),
-        np.empty(capacity, np.int32),
-        np.full(model.n, -1, np.int32),
-        np.empty(2 * capacity, np.int32),
-        np.zeros(6, np.int64),
+        _new_pool(model.n, rng),
+        _new_pool(capacity if model.link_deletion or by_degree else 0, rng),
+        scales.records["last_end"],
+        np.empty(2 * capacity if model.deletion else 0, np.int32),
+        np.zeros(4, np.int64),
     )
+
+
+def _new_pool(room: int, rng: Generator) -> Pool:
+    return Pool(np.empty(room, np.int32), np.zeros(1, np.int64), new_stream(rng))
 
 
 def _everything(plan: Plan, net: Network, scales: Scales, columns: dict[str, Floats]) -> Graph:
@@ -114,7 +134,7 @@ def _everything(plan: Plan, net: Network, scales: Scales, columns: dict[str, Flo
 
 
 def _history(plan: Plan, ever: Graph, node_death: Nodes, edge_death: Nodes) -> tuple[History, Any]:
-    """The steps of deletion as times, and the time that stands for never."""
+    """The steps of deletion, which it overwrites, as times; and the time that stands for never."""
     times = plan.layout.times
     never: Any = np.inf
     if times.dtype.kind == "M":  # the last year that every unit of time can hold
@@ -122,5 +142,5 @@ def _history(plan: Plan, ever: Graph, node_death: Nodes, edge_death: Nodes) -> t
     by_step = np.append(times, never)
     if plan.schedule:
         node_death = node_death[np.argsort(plan.layout.nodes)]
-    deaths = (by_step.take(steps, mode="clip") for steps in (node_death, edge_death))
+    deaths = (by_step[steps.clip(max=len(times), out=steps)] for steps in (node_death, edge_death))
     return History(ever, *deaths), never

@@ -13,10 +13,11 @@ from netwright.core.graph import Graph
 from netwright.core.model import Model
 from netwright.core.provenance import Provenance
 from netwright.core.types import Seed
+from netwright.models.base import shared
 from netwright.models.growth.plan import Plan
 from netwright.models.growth.predictions import predict
 from netwright.models.growth.rules import check
-from netwright.models.growth.sampling import Sampler
+from netwright.models.growth.sampling import SMALL, Sampler
 from netwright.models.growth.schedule import Schedule
 from netwright.models.growth.theory import GrowthTheory
 from netwright.models.laws import Fitness, Values
@@ -28,11 +29,10 @@ class EngineModel(Model):
     @cached_property
     def engine(self) -> Growth:
         """The same model as a `Growth`."""
-        return Growth(**self.parameters())
+        return shared(_as_growth, self)
 
     def __post_init__(self) -> None:
-        for name in self.parameters():
-            object.__setattr__(self, name, getattr(self.engine, name))
+        vars(self).update({name: getattr(self.engine, name) for name in [*vars(self)]})
 
     @cached_property
     def _plan(self) -> Plan:
@@ -40,7 +40,9 @@ class EngineModel(Model):
 
     @cached_property
     def _sampler(self) -> Sampler:
-        return Sampler(self._plan)
+        n, m = self.engine.n, self.engine.m
+        small = not isinstance(m, Schedule) and m < SMALL / n
+        return shared(_new_sampler, self) if small else _new_sampler(self)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.parameters()  # the plan is quicker to make than to send
@@ -52,6 +54,14 @@ class EngineModel(Model):
     def theory(self) -> GrowthTheory:
         """The exponents, the degree law and the phase, as far as they are known."""
         return predict(self._plan)
+
+
+def _as_growth(model: EngineModel) -> Growth:
+    return Growth(**model.parameters())
+
+
+def _new_sampler(model: EngineModel) -> Sampler:
+    return Sampler(model._plan)
 
 
 @dataclass(frozen=True)

@@ -32,7 +32,7 @@ class Network(NamedTuple):
     stream: Stream
     directed: bool
     multi: bool
-    forgetful: bool  # every link is a newcomer's, so only this step's pairs can repeat
+    forgetful: bool  # every link has a newborn end, so only this step's pairs can repeat
 
 
 class Law(NamedTuple):

@@ -1,13 +1,8 @@
 """The two best-known settings of the growth engine."""
 
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
 
-from netwright.core.provenance import Provenance
-from netwright.models.growth.engine import EngineModel, Growth
-from netwright.models.growth.plan import Plan
-from netwright.models.growth.sampling import Sampler
+from netwright.models.growth.engine import EngineModel
 from netwright.models.laws import Fitness
 
 
@@ -33,19 +28,6 @@ class BarabasiAlbert(EngineModel):
 
     n: int
     m: float
-
-    def __post_init__(self) -> None:
-        # Small models are often made afresh for each sample, which takes less than their set-up.
-        if type(self.n) is type(self.m) is int and 0 < self.m < self.n < 2**15 / self.m:
-            vars(self).update(_set_up(self.n, self.m))
-        else:
-            super().__post_init__()
-
-
-@lru_cache(maxsize=16)
-def _set_up(n: int, m: int) -> dict[str, Any]:
-    plan = Plan(Growth(n, m), Provenance(f"BarabasiAlbert({n=}, {m=})"))
-    return {"engine": plan.model, "_plan": plan, "_sampler": Sampler(plan)}
 
 
 @dataclass(frozen=True)

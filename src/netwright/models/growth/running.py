@@ -58,12 +58,14 @@ def new_network(plan: Plan, capacity: int, n_pairs: int | None, rng: Generator) 
     model = plan.model
     if capacity > MAX_EDGES:
         require_room(model.n, capacity)
-    few = model.multi or (n_pairs is not None and n_pairs <= _FEW_LINKS and model.start is None)
+    scripted = plan.schedule or model.start is not None
+    few = model.multi or (n_pairs is not None and n_pairs <= _FEW_LINKS and not scripted)
+    room = min(4 * n_pairs, capacity) if n_pairs else capacity
     return Network(
         np.empty(capacity, np.int32),
         np.empty(capacity, np.int32),
         np.full(capacity, NEVER, np.int32) if plan.deletes else _NONE,
-        np.zeros(1, np.int32) if few else new_pair_table(4 * n_pairs if n_pairs else capacity),
+        np.zeros(1, np.int32) if few else new_pair_table(room),
         np.zeros(model.n, np.int32),
         np.zeros(2, np.int64),
         new_stream(rng),
@@ -87,11 +89,13 @@ def run(plan: Plan, first: int, net: Network, law: Law, links: Nodes, *parts: An
 def survivors(history: History, never: Any, *, simple: bool) -> Graph:
     """The network as it ends, which keeps the rest as its history."""
     ever, alive, kept = history.graph, history.node_death == never, history.edge_death == never
-    number = np.cumsum(alive, dtype=np.int32) - 1
-    names = {} if alive.all() else {"name": ever.labels}
+    source, target, names = ever.source[kept], ever.target[kept], {}
+    if not alive.all():
+        number = np.cumsum(alive, dtype=np.int32) - 1
+        source, target, names = number[source], number[target], {"name": ever.labels}
     return Graph.adopt(
-        number[ever.source[kept]],
-        number[ever.target[kept]],
+        source,
+        target,
         int(alive.sum()),
         directed=ever.directed,
         simple=simple,

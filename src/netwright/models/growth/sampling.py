@@ -14,7 +14,7 @@ from netwright.models.growth.plan import Plan
 from netwright.models.growth.rules import only_draws
 from netwright.models.laws import check_values, draw_fitness
 
-_SMALL = 2**15  # edges
+SMALL = 2**15  # edges
 _UNUSED = np.random.default_rng(0)  # fills an opening whose stream each copy replaces
 
 
@@ -27,7 +27,7 @@ class Sampler:
         given = {"fitness": model.fitness, "attractiveness": plan.attractiveness}
         self._varied = {k: v for k, v in given.items() if not isinstance(v, Real | None)}
         self._opening = None
-        if plan.n_edges < _SMALL and not (self._varied or model.acceleration or plan.m % 1):
+        if plan.n_edges < SMALL and not (self._varied or model.acceleration or plan.m % 1):
             self._opening = open_urn(plan, {}, _UNUSED)
 
     def __call__(self, rng: Generator) -> Graph:

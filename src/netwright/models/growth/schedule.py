@@ -25,6 +25,7 @@ class Layout(NamedTuple):
     times: Array  # of each step
     nodes: Nodes  # the schedule's number for each node
     rows: Integers  # and for each link
+    joins_elders: bool = False  # some link has no newborn end, so a pair can recur in a later step
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -129,18 +130,22 @@ class Schedule:
         nodes = np.argsort(self.birth, kind="stable").astype(np.int32)
         rows = np.argsort(self.time, kind="stable")
         times, links = np.unique(self.time, return_counts=True)
-        given = np.column_stack([self.source[rows], self.target[rows]]).astype(np.int64).ravel()
-        ends = np.where(given >= 0, np.argsort(nodes)[np.maximum(given, 0)], OPEN)
+        given = np.column_stack([self.source[rows], self.target[rows]]).ravel()
+        rank = np.append(np.argsort(nodes), OPEN).astype(np.int32)
+        ends = np.full(len(given) + 2, OPEN, np.int32)
+        ends[:-2] = rank[np.maximum(given, OPEN, dtype=np.int64)]
         shared = np.flatnonzero(given < OPEN)
         shared = shared[np.argsort(given[shared], kind="stable")]
-        step = np.arange(len(links)).repeat(2 * links)
-        follows = (np.diff(given[shared]) == 0) & (np.diff(step[shared]) == 0)
-        same = np.full(len(ends) + 2, -1, np.int32)
+        when = self.time[rows[shared // 2]]
+        follows = (np.diff(given[shared]) == 0) & (when[1:] == when[:-1])
+        same = np.full(len(ends), -1, np.int32)
         same[shared[:-1][follows]] = shared[1:][follows]
         origin = self.birth.min()
         unit = np.timedelta64(1, "D") if times.dtype.kind == "M" else 1.0
         birth, clock = (
             ((moments - origin) / unit).astype(np.float64) for moments in (self.birth[nodes], times)
         )
-        script = Script(np.append(ends, [OPEN, OPEN]).astype(np.int32), same, birth, clock)
-        return Layout(script, links.astype(np.int32), times, nodes, rows)
+        n_elders = np.searchsorted(self.birth[nodes], times).astype(np.int32).repeat(links)
+        joins_elders = bool((np.maximum(ends[:-2:2], ends[1:-2:2]) < n_elders).any())
+        script = Script(ends, same, birth, clock)
+        return Layout(script, links.astype(np.int32), times, nodes, rows, joins_elders)

@@ -8,6 +8,7 @@ from netwright.models.growth.turnover import (
     add_internal_links,
     delete,
     enrol,
+    fetch_victims,
     link_free_pairs,
 )
 from netwright.models.growth.urn import Urn, link_from_urn, refill, widen
@@ -37,6 +38,8 @@ def grow(
             refill(urn, net, step, first_edge)
         if scales is not None:
             admit(scales, step)
+            if turnover is not None:
+                fetch_victims(turnover, scales, net, step)
             for link in range(links[step]):
                 link_from_tree(scales, law, net, step, links[step] - link)
             if turnover is not None:

@@ -10,7 +10,7 @@ from numba.extending import register_jitable
 
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline
-from netwright.core.types import Floats, Integers
+from netwright.core.types import Array, Floats, Integers
 from netwright.models.growth.network import as_int
 from netwright.models.growth.stream import Stream, uniform
 
@@ -86,14 +86,26 @@ def _descend(tree: Floats, start: int, entry: int, rest: float) -> tuple[int, fl
     two = one + tree[np.uint64(start + entry + 1)]
     three = two + tree[np.uint64(start + entry + 2)]
     entry += (rest >= one) + (rest >= two) + (rest >= three)
-    prefetch(tree, start + 4 * entry - 8)
     # As unsigned integers, negative numbers are the largest: this needs no branch.
     least = min(_bits(rest), _bits(rest - one), _bits(rest - two), _bits(rest - three))
     return entry, np.uint64(least).view(np.float64)
 
 
 @inline
-def draw_leaf(tree: Floats, stream: Stream) -> int:
+def _fetch_below(tree: Floats, records: Array, entry: int) -> None:
+    """Start to load what lies two levels below an entry: sums, or else its items' records."""
+    start, first_leaf, first_item = _part(tree, True)
+    child = 4 * entry - 8
+    if child < first_leaf:
+        prefetch(tree, start + 4 * child - 8)
+        prefetch(tree, start + 4 * child)
+    elif entry < first_leaf:
+        prefetch(records, child - first_leaf + first_item)
+        prefetch(records, child - first_leaf + first_item + 2)
+
+
+@inline
+def draw_leaf(tree: Floats, records: Array, stream: Stream) -> int:
     """An item, in proportion to its weight. The total must be positive and finite."""
     while True:
         deep, rest = _enter(tree, stream)
@@ -101,18 +113,22 @@ def draw_leaf(tree: Floats, stream: Stream) -> int:
         entry = as_int(_ROOT)
         while entry < first_leaf:
             entry, rest = _descend(tree, start, entry, rest)
+            if deep:
+                _fetch_below(tree, records, entry)
         if tree[np.uint64(start + entry)] > 0:  # rounding can overshoot into an empty leaf
             return entry - first_leaf + first_item
 
 
 @inline
-def draw_leaves(tree: Floats, stream: Stream, items: Integers, weights: Floats, size: int) -> int:
+def draw_leaves(
+    tree: Floats, records: Array, stream: Stream, items: Integers, weights: Floats, size: int
+) -> int:
     """Up to `size` independent draws, with their weights. Gives how many.
 
     They go down the tree side by side, and so wait for memory together.
     """
     if size == 1 or tree[_ROOT] > tree[_FEW_SIZE + _ROOT]:
-        items[0] = draw_leaf(tree, stream)
+        items[0] = draw_leaf(tree, records, stream)
         weights[0] = get_leaf(tree, items[0])
         return 1
     start, first_leaf, first_item = _part(tree, size > 0)
@@ -128,6 +144,7 @@ def draw_leaves(tree: Floats, stream: Stream, items: Integers, weights: Floats, 
         for draw in range(size):
             if 0 <= items[draw] < first_leaf:
                 items[draw], weights[draw] = _descend(tree, start, items[draw], weights[draw])
+                _fetch_below(tree, records, items[draw])
                 going = True
     found = 0
     for draw in range(size):

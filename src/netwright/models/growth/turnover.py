@@ -8,9 +8,10 @@ from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline, kernel
 from netwright.core.types import Floats, Integers, Nodes
 from netwright.models.growth.network import EDGES, NEVER, Network, as_int, free_slot, node_at
-from netwright.models.growth.stream import Stream, uniform
+from netwright.models.growth.stream import GOLDEN, Stream, peek, uniform
 from netwright.models.growth.sum_tree import (
     draw_leaf,
+    draw_leaves,
     fetch_leaf,
     get_leaf,
     set_leaf,
@@ -20,7 +21,15 @@ from netwright.models.growth.sum_tree import (
 from netwright.models.growth.weighing import Scales, count_edges, fetch_node, touch, try_link
 
 # Entries of `Turnover.counts`.
-BORN, DEAD, ENROLLED, NODE_POOL, EDGE_POOL, PARTNERS = range(6)
+BORN, DEAD, ENROLLED, PARTNERS = range(4)
+
+
+class Pool(NamedTuple):
+    """The living nodes or edges, and some of the dead, who are dropped when drawn."""
+
+    items: Nodes
+    size: Integers
+    stream: Stream  # its own, so that its next draws are known
 
 
 class Turnover(NamedTuple):
@@ -33,10 +42,10 @@ class Turnover(NamedTuple):
     by_degree: bool
     partners: Floats  # a sum tree of weights for internal links; empty if there are none
     death: Nodes  # the step that deleted each node, or NEVER
-    node_pool: Nodes  # the living, and some of the dead, who are dropped when drawn
-    edge_pool: Nodes
+    nodes: Pool
+    edges: Pool  # with no room, if no edge is ever drawn
     last_end: Nodes  # each node's edge ends, as a linked list
-    end_before: Nodes
+    end_before: Nodes  # empty if no node is deleted
     counts: Integers
 
 
@@ -55,20 +64,30 @@ def enrol(turnover: Turnover, scales: Scales, net: Network, step: int) -> None:
     """Add the nodes and edges that are new since the last call to the lists."""
     counts, script = turnover.counts, scales.script
     while counts[BORN] < len(script.birth) and script.birth[counts[BORN]] <= script.clock[step]:
-        turnover.node_pool[counts[NODE_POOL]] = counts[BORN]
+        _add(turnover.nodes, counts[BORN])
         _reweigh(turnover, scales, counts[BORN])
-        counts[NODE_POOL] += 1
         counts[BORN] += 1
     for edge in range(counts[ENROLLED], net.counts[EDGES]):
-        turnover.edge_pool[counts[EDGE_POOL]] = edge
-        counts[EDGE_POOL] += 1
-        prefetch(turnover.last_end, net.target[edge])
+        if len(turnover.edges.items):
+            _add(turnover.edges, edge)
         fetch_leaf(turnover.partners, as_int(net.target[edge]))
     for end in range(2 * counts[ENROLLED], 2 * net.counts[EDGES]):
         node = node_at(net, end)
-        turnover.end_before[end], turnover.last_end[node] = turnover.last_end[node], end
+        if len(turnover.end_before):
+            turnover.end_before[end], turnover.last_end[node] = turnover.last_end[node], end
         _reweigh(turnover, scales, node)
     counts[ENROLLED] = net.counts[EDGES]
+
+
+@inline
+def _draw_pair(turnover: Turnover, scales: Scales, stream: Stream) -> tuple[int, int]:
+    ends, weights, found = scales.proposed, scales.proposed_at, 0  # attachment is done with them
+    while found < 2:
+        rest = ends[found:]
+        found += draw_leaves(turnover.partners, scales.records, stream, rest, weights, 2 - found)
+    for end in range(2):
+        fetch_leaf(scales.tree, ends[end])
+    return ends[0], ends[1]
 
 
 @inline
@@ -77,7 +96,7 @@ def add_internal_links(turnover: Turnover, scales: Scales, net: Network, step: i
     wanted = as_int(turnover.internal_links[step])
     patience = turnover.counts[PARTNERS] ** 2 // 16  # about the cost of listing the free pairs
     while wanted and patience:
-        u, v = draw_leaf(turnover.partners, net.stream), draw_leaf(turnover.partners, net.stream)
+        u, v = _draw_pair(turnover, scales, net.stream)
         if try_link(scales, net, u, v, step, as_int(-1)):
             wanted -= 1
         else:
@@ -95,7 +114,7 @@ def link_free_pairs(
         np.empty(turnover.counts[PARTNERS]),
     )
     for i in range(len(nodes)):
-        nodes[i] = draw_leaf(turnover.partners, net.stream)
+        nodes[i] = draw_leaf(turnover.partners, scales.records, net.stream)
         weights[i] = get_leaf(turnover.partners, nodes[i])
         set_leaf(turnover.partners, nodes[i], 0.0)
     free = [
@@ -108,7 +127,7 @@ def link_free_pairs(
     for pair, (i, j) in enumerate(free):
         set_leaf(pairs, pair, weights[i] * weights[j])
     while wanted and total(pairs) > 0:
-        pair = draw_leaf(pairs, net.stream)
+        pair = draw_leaf(pairs, scales.records, net.stream)
         i, j = free[pair]
         made = try_link(scales, net, nodes[i], nodes[j], step, as_int(-1))
         wanted -= made
@@ -119,14 +138,35 @@ def link_free_pairs(
 
 
 @inline
-def _draw_living(pool: Nodes, counts: Integers, entry: int, death: Nodes, stream: Stream) -> int:
-    while counts[entry]:
-        place = int(uniform(stream) * counts[entry])
-        item = as_int(pool[place])
-        if death[item] == NEVER:
-            return item
-        counts[entry] -= 1
-        pool[place] = pool[counts[entry]]
+def _place(pool: Pool, ahead: int) -> int:
+    """Where a coming draw falls. A large pool's size is rounded up, so that this seldom changes."""
+    size = pool.size[0]
+    return int(peek(pool.stream, ahead) * (size | 2047 if size > 2**15 else size))
+
+
+@inline
+def _foresee(pool: Pool) -> int:
+    """The item that the next draw will most likely find."""
+    prefetch(pool.items, _place(pool, as_int(1)))
+    return as_int(pool.items[min(_place(pool, as_int(0)), pool.size[0] - 1)])
+
+
+@inline
+def _add(pool: Pool, item: int) -> None:
+    pool.items[pool.size[0]] = item
+    pool.size[0] += 1
+
+
+@inline
+def _draw_living(pool: Pool, death: Nodes) -> int:
+    while pool.size[0]:
+        place = _place(pool, as_int(0))
+        pool.stream[0] += GOLDEN
+        if place < pool.size[0]:
+            if death[pool.items[place]] == NEVER:
+                return as_int(pool.items[place])
+            pool.size[0] -= 1
+            pool.items[place] = pool.items[pool.size[0]]
     return -1
 
 
@@ -142,11 +182,32 @@ def _delete_edge(turnover: Turnover, scales: Scales, net: Network, edge: int, st
 
 
 @inline
+def _fetch_edge(net: Network, edge: int) -> None:
+    prefetch(net.removed, edge)
+    prefetch(net.source, edge)
+    prefetch(net.target, edge)
+
+
+@inline
+def fetch_victims(turnover: Turnover, scales: Scales, net: Network, step: int) -> None:
+    """Start to load what this step will delete first, while it makes its links."""
+    if turnover.link_deletions[step] and turnover.edges.size[0]:
+        edge = _foresee(turnover.edges)
+        for end in range(2 * edge, 2 * edge + 2):
+            fetch_node(scales, node_at(net, end))
+            fetch_leaf(turnover.partners, node_at(net, end))
+    if turnover.node_deletions[step] and turnover.nodes.size[0]:
+        node = _foresee(turnover.nodes)
+        prefetch(turnover.death, node)
+        fetch_node(scales, node)
+
+
+@inline
 def _fetch_neighbours(turnover: Turnover, scales: Scales, net: Network, node: int) -> None:
     end = turnover.last_end[node]
     while end >= 0:
-        prefetch(net.removed, end >> 1)
-        fetch_node(scales, net, node_at(net, end ^ 1))
+        _fetch_edge(net, end >> 1)
+        fetch_node(scales, node_at(net, end ^ 1))
         end = turnover.end_before[end]
 
 
@@ -155,20 +216,19 @@ def delete(turnover: Turnover, scales: Scales, net: Network, step: int) -> bool:
     """Delete this step's links and nodes. Says whether any node is left."""
     counts, stream = turnover.counts, net.stream
     for _ in range(turnover.link_deletions[step]):
-        edge = _draw_living(turnover.edge_pool, counts, as_int(EDGE_POOL), net.removed, stream)
+        edge = _draw_living(turnover.edges, net.removed)
         if edge < 0:
             break
+        _fetch_edge(net, _foresee(turnover.edges))
         _delete_edge(turnover, scales, net, edge, step)
     for _ in range(turnover.node_deletions[step]):
         edge = -1
         if turnover.by_degree:
-            edge = _draw_living(turnover.edge_pool, counts, as_int(EDGE_POOL), net.removed, stream)
+            edge = _draw_living(turnover.edges, net.removed)
         if edge >= 0:
             node = node_at(net, 2 * edge + (uniform(stream) < 0.5))
         else:
-            node = _draw_living(
-                turnover.node_pool, counts, as_int(NODE_POOL), turnover.death, stream
-            )
+            node = _draw_living(turnover.nodes, turnover.death)
         _fetch_neighbours(turnover, scales, net, node)
         end = turnover.last_end[node]
         while end >= 0:

@@ -11,7 +11,7 @@ import numpy as np
 
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline
-from netwright.core.types import Floats, Integers, Mask, Nodes
+from netwright.core.types import Array, Floats, Integers, Mask, Nodes
 from netwright.models.growth.aging import Aging, aged
 from netwright.models.growth.network import (
     EDGES,
@@ -31,6 +31,18 @@ from netwright.models.growth.sum_tree import draw_leaves, fetch_leaf, get_leaf, 
 # Entries of `Scales.counts`; after them come the nodes that have passed each rise of the aging law.
 ROW, STALE, PROPOSED, AT_RISK = range(4)
 OPEN = -1
+# What is kept of a node shares one line of the cache. The arrays by node are its columns.
+RECORD = np.dtype(
+    [
+        ("birth", np.float64),
+        ("fitness", np.float64),
+        ("degree", np.int32),
+        ("load", np.int32),
+        ("last_end", np.int32),
+        ("is_stale", bool),
+    ],
+    align=True,
+)
 
 
 class Script(NamedTuple):
@@ -51,6 +63,7 @@ class Scales(NamedTuple):
     script: Script
     aging: Aging
     tree: Floats
+    records: Array
     proposed: Integers  # nodes drawn from the tree and not yet judged
     proposed_at: Floats  # their leaves at that time
     stale: Nodes
@@ -59,7 +72,7 @@ class Scales(NamedTuple):
     cap: int
     exact: bool  # no leaf outweighs its node: there is no aging and no cap
     made: Nodes  # each edge's step
-    row: Nodes  # each edge's row of the script
+    row: Nodes  # each edge's row of the script; empty without a schedule
     counts: Integers
 
 
@@ -73,12 +86,9 @@ def touch(scales: Scales, node: int) -> None:
 
 
 @inline
-def fetch_node(scales: Scales, net: Network, node: int) -> None:
+def fetch_node(scales: Scales, node: int) -> None:
     """Start to load what is kept of a node."""
-    prefetch(net.degree, node)
-    prefetch(scales.load, node)
-    prefetch(scales.is_stale, node)
-    prefetch(scales.script.birth, node)
+    prefetch(scales.records, node)
     fetch_leaf(scales.tree, node)
 
 
@@ -120,23 +130,24 @@ def _allowed(script: Script, net: Network, end: int, node: int) -> bool:
 
 
 @inline
-def _propose(scales: Scales, law: Law, net: Network, end: int, size: int) -> None:
+def _propose(scales: Scales, net: Network, end: int, size: int) -> None:
     """Draw several proposals at once, and start to fetch what will decide each."""
     size = min(size, len(scales.proposed))
-    found = draw_leaves(scales.tree, net.stream, scales.proposed, scales.proposed_at, size)
+    found = draw_leaves(
+        scales.tree, scales.records, net.stream, scales.proposed, scales.proposed_at, size
+    )
     scales.counts[PROPOSED] = found
     for place in range(found if found > 1 else 0):
         node = scales.proposed[place]
         prefetch(net.pairs, pair_hash(net, as_int(scales.script.ends[end ^ 1]), node))
-        fetch_node(scales, net, node)
-        prefetch(law.fitness, min(node, len(law.fitness)))
+        prefetch(scales.records, node)
 
 
 @inline
 def _draw(scales: Scales, law: Law, net: Network, step: int, end: int, to_come: int) -> int:
     while 0 < total(scales.tree) < np.inf:
         if not scales.counts[PROPOSED]:
-            _propose(scales, law, net, end, to_come)
+            _propose(scales, net, end, to_come)
             continue
         scales.counts[PROPOSED] -= 1
         node = scales.proposed[scales.counts[PROPOSED]]
@@ -197,7 +208,9 @@ def try_link(scales: Scales, net: Network, u: int, v: int, step: int, row: int) 
     slot = free_slot(net, u, v)
     if slot < 0 or max(scales.load[u], scales.load[v]) >= scales.cap:
         return False
-    scales.made[net.counts[EDGES]], scales.row[net.counts[EDGES]] = step, row
+    scales.made[net.counts[EDGES]] = step
+    if len(scales.row):
+        scales.row[net.counts[EDGES]] = row
     join(net, u, v, slot)
     scales.load[u] += 1
     scales.load[v] += 1
