@@ -1,6 +1,6 @@
 """Does `nw.infer.growth` give back the law that grew a network?
 
-    python -m benchmarks.growth_study [coverage | engine | bursts] [RUNS]
+    python -m benchmarks.growth_study [coverage | engine | fitness | bursts] [RUNS]
 
 Prints Markdown tables. All fits use default options, unless a row says otherwise.
 """
@@ -73,7 +73,7 @@ def coverage(runs=200):
     from_engine(1000, 5, runs, alpha=0.8, shape=4)
 
 
-def engine(runs=10):
+def engine(runs=20):
     """Other laws of the engine, on 5,000 nodes with three links each."""
     for law in (
         {"alpha": 0.0},
@@ -91,7 +91,18 @@ def engine(runs=10):
         {"deletion": 0.3},
     ):
         from_engine(5000, 3, runs, **law)
-    row("uniform fitness", 1.0, nw.models.BianconiBarabasi(5000, 3, stats.uniform()).sample, runs)
+
+
+def fitness(runs=20):
+    """Fitness that is not gamma-distributed, with three links a node."""
+    for label, n, alpha, law in (
+        ("uniform", 5000, 1.0, stats.uniform()),
+        ("0.4 or 1", 5000, 1.0, np.tile([0.4, 1], 2500)),
+        ("lognormal, σ 0.7", 5000, 0.6, stats.lognorm(0.7)),
+        ("uniform", 20_000, 1.0, stats.uniform()),
+    ):
+        model = nw.models.Growth(n, 3, alpha=alpha, fitness=law)
+        row(f"{label}, {n:,} nodes", alpha, model.sample, runs)
 
 
 def bursts(runs=20):
@@ -108,7 +119,7 @@ def bursts(runs=20):
 
 if __name__ == "__main__":
     nw.set_threads(1)
-    for study in (coverage, engine, bursts):
+    for study in (coverage, engine, fitness, bursts):
         if study.__name__ in sys.argv[1:2] or not sys.argv[1:]:
             print(f"\n{study.__doc__}\n")
             print("| Network | True α | Mean α (sd) | Covered | A | Shape | Aging | Best law |")

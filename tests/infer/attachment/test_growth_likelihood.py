@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import netwright as nw
+from netwright.infer.attachment import partners
 from netwright.infer.attachment.events import find_events
 from netwright.infer.attachment.likelihood import Factors, sweep
 from netwright.infer.attachment.segments import Lives
@@ -39,6 +40,9 @@ def naive(lives, weights):
         degree = np.bincount(ends, minlength=g.n_nodes) * at_risk
         age_bin = np.searchsorted(lives._limits, events.clock[step] - events.born, "right")
         weight = weights.node[lives.rank] * weights.degree[degree] * weights.age[age_bin] * at_risk
+        chooser = events.chooser[first]
+        weight[chooser] = weight[g.target[there & (g.source == chooser)]] = 0
+        weight[g.source[there & (g.target == chooser) & (not g.directed)]] = 0
         scores.append(mean_over_orders(weight[events.node[first:last]], weight.sum()))
     return np.array(scores)
 
@@ -63,13 +67,16 @@ def test_hand_case(alpha, expected):
     [
         lambda: tangled(True),
         lambda: tangled(False),
-        lambda: nw.models.Growth(300, 3, alpha=0.3).sample(rng=0),
-        lambda: nw.models.Growth(18, 7).sample(rng=0),
-        lambda: nw.models.Growth(60, 2, deletion=0.3, link_deletion=0.3).sample(rng=0),
+        lambda: nw.models.Growth(200, 3, alpha=0.3).sample(rng=0),
+        lambda: nw.models.Growth(13, 7).sample(rng=0),
+        lambda: nw.models.Growth(60, 2, deletion=0.3, link_deletion=0.3, internal_links=1).sample(
+            rng=0
+        ),
     ],
     ids=["directed", "undirected", "light nodes", "heavy nodes", "deletion"],
 )
-def test_scores_and_slopes_match_the_twin(make):
+def test_scores_and_slopes_match_the_twin(make, monkeypatch):
+    monkeypatch.setattr(partners, "_CHECKS_A_FOLD", 1e3)  # every choice
     lives, rng = lives_of(make(), distinct=True), np.random.default_rng(1)
     sizes = len(lives.rank), lives.degrees_at_risk[1] + 1, len(lives.ages)
     weights = Factors(*(rng.lognormal(0, 0.5, size) for size in sizes))
@@ -83,6 +90,23 @@ def test_scores_and_slopes_match_the_twin(make):
     )
     slope = sum(s @ d[: len(s)] for s, d in zip(slopes, way, strict=True))
     assert slope == pytest.approx((up - down) / 2e-5, abs=2e-3)
+
+
+def test_a_few_choices_stand_for_all_in_barring_partners(monkeypatch):
+    g = nw.models.Growth(1000, 2, internal_links=2).sample(rng=0)
+
+    near_1 = 1 + 1e-5, 1 - 1e-5
+
+    def slope_in_alpha(checks):
+        monkeypatch.setattr(partners, "_CHECKS_A_FOLD", checks)
+        window, degree = lives_of(g, distinct=True).whole(aging=False), np.arange(1000.0).clip(1)
+        up, down = (sweep(window, Factors(np.ones(1000), degree**a, np.ones(1))) for a in near_1)
+        slope = (up[1].degree + down[1].degree) @ np.log(degree) / 2
+        assert slope == pytest.approx((up[0] - down[0]).sum() / 2e-5, abs=1)
+        return slope
+
+    # Barring no node would put the slope off by several hundred.
+    assert slope_in_alpha(partners._CHECKS_A_FOLD) == pytest.approx(slope_in_alpha(1e3), abs=20)
 
 
 def test_windows_add_up_to_the_whole():

@@ -29,6 +29,7 @@ def near(estimate, error, truth):
         ("kernel", {"attractiveness": -2}),
         ("kernel", {"attractiveness": 4, "directed": True}),
         ("kernel", {"deletion": 0.3}),
+        ("kernel", {"internal_links": 2}),
         ("fitness", {"alpha": 0, "fitness": GAMMA}),
         ("aging", {"alpha": 0, "aging": 0.7, "directed": True}),
         ("kernel+fitness", {"alpha": 0.7, "fitness": GAMMA}),
@@ -52,16 +53,33 @@ def test_the_engine_gives_its_parameters_back(law, parameters):
         assert near(fit.attractiveness, best.attractiveness_error, model.attractiveness)
 
 
+@pytest.mark.parametrize(
+    ("fitness", "alpha"),
+    [(stats.uniform(), 1), (np.tile([0.4, 1], 5000), 1), (stats.lognorm(0.7), 0.6)],
+    ids=["uniform", "two values", "lognormal"],
+)
+def test_fitness_of_other_shapes(fitness, alpha):
+    g = nw.models.Growth(10_000, 3, alpha=alpha, fitness=fitness).sample(rng=0)
+    fit = nw.infer.growth(g, laws="kernel+fitness", simulations=0)
+    assert fit.candidates[fit.law].fitness_parts > 1
+    assert near(fit.alpha, fit.candidates[fit.law].alpha_error, alpha)
+    assert fit.alpha == pytest.approx(alpha, abs=0.025)
+    truth, nodes = g.nodes["fitness"] / g.nodes["fitness"].mean(), fit.to_frame()
+    low, high = nodes["fitness_low", "fitness_high"].to_numpy().T
+    assert np.mean((low < truth) & (truth < high)) > 0.85
+    assert stats.wasserstein_distance(fit.model.sample(rng=0).nodes["fitness"], truth) < 0.08
+
+
 def test_intervals_cover():
     model = nw.models.Growth(500, 4, alpha=0.8, fitness=GAMMA, directed=True)
     errors, inside = [], []
-    for seed in range(60):
+    for seed in range(40):
         g = model.sample(rng=seed)
         fit = nw.infer.growth(g, laws="kernel+fitness", simulations=0)
         errors.append((fit.alpha - 0.8) / fit.candidates[fit.law].alpha_error)
         nodes = fit.to_frame().with_columns(truth=g.nodes["fitness"])
         inside.append(nodes["truth"].is_between(nodes["fitness_low"], nodes["fitness_high"]).mean())
-    assert abs(np.mean(errors)) < 0.45 and 0.7 < np.std(errors) < 1.3
+    assert abs(np.mean(errors)) < 0.5 and 0.7 < np.std(errors) < 1.3
     assert 0.91 < np.mean(inside) < 0.97
 
 

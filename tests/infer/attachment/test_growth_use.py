@@ -90,6 +90,13 @@ def test_the_shape_can_be_fixed_or_held_out(g):
     assert 0.4 < nw.infer.growth(g, fitness_shape="held-out", **options).fitness_shape < 2.5
 
 
+def test_steep_aging_on_a_very_uneven_clock():
+    time = np.cumsum(10.0 ** np.random.default_rng(0).integers(0, 9, 30))
+    g = nw.Graph(np.arange(1, 31), np.arange(30), time=time, directed=True)
+    law = nw.infer.growth(g, min_age=1, simulations=0).candidates["kernel+aging"]
+    assert -30 < law.log_likelihood <= 0
+
+
 def test_alpha_is_undetermined_where_degrees_never_differ():
     g = nw.Graph([0, 2, 4], [1, 3, 0], time=[0, 0, 1])
     fit = nw.infer.growth(g, rng=0)

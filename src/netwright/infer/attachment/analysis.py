@@ -41,8 +41,9 @@ def growth(
 
     An event is the choice of an older node: an arc's target, or either end of an undirected edge.
     It picks a node with weight (k^alpha + attractiveness) × fitness × age^-aging, where k is the
-    degree (in-degree, if directed) before that time. Fitness has a gamma prior and is integrated
-    out. This extends the model of Pham, Sheridan and Shimodaira (2016) with aging.
+    degree (in-degree, if directed) before that time. Fitness is integrated out, under a gamma
+    law or, where that is clearly better, a mixture of up to four. This extends the model of Pham,
+    Sheridan and Shimodaira (2016) with aging.
 
     The laws are ranked on the last quarter of the events. Of those within three standard errors
     of the leader, the one with the lowest BIC is the best. It is then checked by simulation.
@@ -65,10 +66,10 @@ def growth(
     kernel
         "power" is k^alpha, plus an attractiveness where degree 0 occurs or the data call for one.
         "shifted" is (k + 1)^alpha and "floored" is max(k, 1)^alpha; as in the literature, these two
-        take all draws to be with replacement.
+        take all draws to be with replacement, and fitness to have one gamma law.
     fitness_shape
-        The shape of the gamma prior. By default it maximises the marginal likelihood; "held-out"
-        picks it from a grid by the held-out score.
+        Gives fitness one gamma law, of this shape; "held-out" picks the shape from a grid by the
+        held-out score. By default the law of fitness maximises the marginal likelihood.
     min_age
         Ages below this are not told apart; in days, for dates. By default, the median time
         between arrivals.

@@ -13,7 +13,6 @@ from netwright.core.errors import ConvergenceError
 from netwright.core.types import Floats
 
 _MEMORY, _MAX_STEPS = 10, 2000
-_TOLERANCE = 1e-6  # in nats still to gain: a thousandth of a standard error
 _ROUNDING = 1e-4  # a loss this small may be the error of the likelihood's own series
 
 
@@ -26,14 +25,14 @@ class Point(NamedTuple):
     precondition: Callable[[Floats], Floats]
 
 
-def maximise(function: Callable[[Floats], Point], x: Floats, what: str) -> Point:
-    """Climb from x to a maximum, or raise ConvergenceError."""
+def maximise(function: Callable[[Floats], Point], x: Floats, what: str, tolerance: float) -> Point:
+    """Climb from x until the gain in sight is below `tolerance`, or raise ConvergenceError."""
     here = function(x)
     past: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)
     for _ in range(_MAX_STEPS):
         direction = _direction(here, past)
         promise = float(here.gradient @ direction)
-        if promise < _TOLERANCE:
+        if promise < tolerance:
             return here
         there = _line_search(function, here, direction, promise)
         if there is not None:

@@ -11,6 +11,7 @@ from netwright.core.types import Floats
 from netwright.infer.attachment.curves import Attractive
 from netwright.infer.attachment.fitting import Fit
 from netwright.infer.attachment.laws import Contest, terms
+from netwright.infer.attachment.priors import GammaMixture
 
 Interval = tuple[float, float]
 
@@ -30,8 +31,10 @@ class Candidate:
         Of the weight (k^alpha + attractiveness) × fitness × age^-aging. An exponent that the data
         do not determine is NaN.
     fitness_shape
-        The shape s of the gamma law of fitness, whose mean is 1 and variance 1/s. It is infinite
-        where no fitness is detected.
+        One over the variance of fitness, whose mean is 1: the shape, if its law is one gamma law.
+        It is infinite where no fitness is detected.
+    fitness_parts
+        The number of gamma laws that are mixed in the law of fitness; 0 without fitness.
     alpha_error, attractiveness_error, aging_error, fitness_shape_error
         Standard errors, which assume that the law is true.
     log_likelihood, aic
@@ -50,6 +53,7 @@ class Candidate:
     aging_error: float | None
     fitness_shape: float
     fitness_shape_error: float | None
+    fitness_parts: int
     n_parameters: int
     log_likelihood: float
     aic: float
@@ -86,25 +90,35 @@ def interval(value: float, error: float | None) -> Interval:
 
 def candidate(one: Fit, contest: Contest, baseline: Fit) -> Candidate:
     """A fit's parameters under their public names, with their errors."""
-    kernel, aging, shape, _ = one.estimate
+    kernel, aging, _ = one.estimate
     errors: Floats = np.sqrt(np.diag(one.covariance))
     attractiveness: tuple[float, float | None] = 0.0, None
     if isinstance(one.law.kernel, Attractive):
         value, slopes = one.law.kernel.attractiveness(kernel)
         attractiveness = value, float(np.sqrt(slopes @ one.covariance[:2, :2] @ slopes))
-    fitted_shape = one.law.shape is None and shape < np.inf
     return Candidate(
         one.law.name,
         *_exponent(kernel, errors),
         *attractiveness,
         *_exponent(aging, errors[len(kernel) :]),
-        shape,
-        float(shape * errors[-1]) if fitted_shape else None,
+        *_fitness_shape(one),
+        one.n_parts,
         one.n_parameters,
         one.log_likelihood,
         2 * (one.n_parameters - one.log_likelihood),
         *(contest.lead(one, baseline) if one in contest.scores else (None, None)),
     )
+
+
+def _fitness_shape(one: Fit) -> tuple[float, float | None]:
+    """One over the variance of fitness, and its standard error."""
+    if one.law.shape or not one.estimate.nodes:
+        return one.law.shape or np.inf, None
+    prior = one.estimate.nodes.prior
+    size, shape = len(prior.parameters), 1 / prior.variance
+    moved = [1 / GammaMixture(prior.parameters + step).variance for step in 1e-6 * np.eye(size)]
+    slopes = (np.array(moved) - shape) / 1e-6
+    return shape, float(np.sqrt(slopes @ one.covariance[-size:, -size:] @ slopes))
 
 
 def _exponent(values: Floats, errors: Floats) -> tuple[float, float | None]:

@@ -17,12 +17,14 @@ class Events(Timeline):
 
     Attributes
     ----------
-    node, when
-        The node that each event drew, and its step.
+    node, chooser, when
+        The node that each event drew, the one at the edge's other end, and the step.
     groups
         The events `groups[j]:groups[j + 1]` had to draw distinct nodes.
     draw
         For each edge, the event behind its source and behind its target, or -1.
+    distinct
+        Whether a choice had to make a new pair.
     bursts
         Whether the links that a node gains from one team are one event.
     tied_share
@@ -32,9 +34,11 @@ class Events(Timeline):
     """
 
     node: Nodes
+    chooser: Nodes
     when: Nodes
     groups: Integers
     draw: Nodes
+    distinct: bool
     bursts: bool
     tied_share: float
     min_age: float
@@ -65,9 +69,11 @@ def find_events(
     return Events(
         **vars(line),
         node=node[event],
+        chooser=chooser[event],
         when=when[event],
         groups=np.flatnonzero(opens | (not distinct)),
         draw=draw,
+        distinct=distinct,
         bursts=bursts,
         tied_share=float(links[links > 1].sum() / len(end)),
         min_age=_typical_wait(line) if min_age is None else float(min_age),

@@ -1,30 +1,33 @@
-"""Fit one law to one window: its curves, and each node's fitness under a gamma prior."""
+"""Fit one law to one window: its curves, the law of fitness, and each node's fitness."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
 from netwright.core.types import Floats
 from netwright.infer.attachment.ascent import Point, maximise
 from netwright.infer.attachment.curves import Curve
 from netwright.infer.attachment.likelihood import Factors, sweep
+from netwright.infer.attachment.priors import GammaMixture, Posterior
 from netwright.infer.attachment.segments import Window
 
 _MAX_LOG_SHAPE = np.log(1e4)
 _WALL = 100.0  # the stiffness of the penalty that stops a parameter which runs away
 _BEYOND = 4.0  # further past the wall than this, rounding could fake a gain
+_TOLERANCE = 1e-6  # in nats still to gain: a thousandth of a standard error
+_MIXTURE_TOLERANCE = 1e-2  # its likelihood has long, level ridges
 
 
 @dataclass(frozen=True)
 class Law:
-    """weight = kernel(degree) × aging(age) × fitness, where fitness ~ Gamma(shape, mean 1).
+    """weight = kernel(degree) × aging(age) × fitness, where fitness has mean 1.
 
-    A `shape` of None is fitted; an infinite one means that all nodes are equally fit.
+    `shape` fixes the gamma law of fitness, and is infinite if all nodes are equally fit. If it is
+    None, the law of fitness is fitted, with as many parts as the fit starts from.
     """
 
     name: str
@@ -33,21 +36,16 @@ class Law:
     shape: float | None
 
     @property
-    def has_fitness(self) -> bool:
-        return self.shape != np.inf
-
-    @property
     def has_aging(self) -> bool:
         return len(self.aging.start) > 0
 
 
 class Estimate(NamedTuple):
-    """A law's parameters."""
+    """A law's parameters and, where it has fitness, the law of each node's."""
 
     kernel: Floats
     aging: Floats
-    shape: float
-    fitness: Floats | None = None
+    nodes: Posterior | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,161 +58,145 @@ class Fit:
     log_likelihood: float
 
     @property
+    def n_parts(self) -> int:
+        """The gamma laws that make up the law of fitness: none, if no fitness is detected."""
+        return self.estimate.nodes.prior.n_parts if self.estimate.nodes else 0
+
+    @property
     def n_parameters(self) -> int:
-        return len(self.law.kernel.start) + len(self.law.aging.start) + (self.law.shape is None)
+        of_fitness = max(1, 3 * self.n_parts - 2) * (self.law.shape is None)
+        return len(self.law.kernel.start) + len(self.law.aging.start) + of_fitness
 
     def weights(self) -> Factors:
         """The fitted weights."""
-        kernel, aging, _, fitness = self.estimate
-        fitness = np.ones(self.window.n_nodes) if fitness is None else fitness
+        kernel, aging, nodes = self.estimate
+        fitness = nodes.mean if nodes else np.ones(self.window.n_nodes)
         return Factors(fitness, self.law.kernel(kernel)[0], self.law.aging(aging)[0])
-
-    def posterior(self, n_nodes: int) -> tuple[Floats, Floats]:
-        """The shape and rate of the gamma law of each node's fitness; ones, without fitness."""
-        if self.estimate.fitness is None:
-            return np.ones(n_nodes), np.ones(n_nodes)
-        events = np.bincount(self.window.draws.node, minlength=n_nodes)
-        shape = events.astype(np.float64) + self.estimate.shape
-        rate = shape.copy()
-        rate[: self.window.n_nodes] /= self.estimate.fitness
-        return shape, rate
 
     @cached_property
     def covariance(self) -> Floats:
-        """Of the kernel's parameters, then aging's, then ln shape; fitness is profiled out."""
-        law = self.law if self.estimate.shape < np.inf else replace(self.law, shape=np.inf)
-        likelihood = _Likelihood(law, self.window)
-        information = likelihood.information(likelihood.pack(self.estimate))
-        curvatures, axes = np.linalg.eigh(information)
-        return np.asarray(axes / curvatures.clip(1e-8) @ axes.T)
+        """Of the kernel's parameters, then aging's, then the prior's; fitness is profiled out."""
+        likelihood = _Likelihood(self.law, self.window, self.estimate)
+        curvatures, axes = np.linalg.eigh(likelihood.information(likelihood.start))
+        return np.asarray(axes / np.abs(curvatures).clip(1e-8) @ axes.T)
 
 
 def fit(law: Law, window: Window, start: Estimate | None = None) -> Fit:
     """Maximise the marginal likelihood."""
-    likelihood = _Likelihood(law, window)
-    start = start or Estimate(law.kernel.start, law.aging.start, np.inf)
-    top = maximise(likelihood, likelihood.pack(start), f"the law {law.name!r}")
-    value = top.value + _WALL * float((likelihood.excess(top.x) ** 2).sum())
-    return Fit(law, window, likelihood.unpack(top.x), value)
+    start = start or Estimate(law.kernel.start, law.aging.start)
+    if law.shape != np.inf:
+        events = np.bincount(window.draws.node, minlength=window.n_nodes)
+        if start.nodes and len(start.nodes.events) == len(events):
+            exposure = start.nodes.exposure
+        else:
+            weights = Fit(law, window, start, 0.0).weights()
+            surplus = sweep(window, weights)[1].node
+            exposure = ((events - surplus) / weights.node[: len(events)]).clip(0)
+        gamma = GammaMixture(np.log([law.shape or 4.0]))
+        prior = start.nodes.prior if start.nodes and law.shape is None else gamma
+        start = start._replace(nodes=Posterior(prior, events, exposure))
+    likelihood = _Likelihood(law, window, start)
+    tolerance = _MIXTURE_TOLERANCE if likelihood.ridge.any() else _TOLERANCE
+    top = maximise(likelihood, likelihood.start, f"the law {law.name!r}", tolerance)
+    return Fit(law, window, likelihood.unpack(top.x), top.value + likelihood.penalty(top.x)[0])
 
 
 class _Likelihood:
-    """The marginal log-likelihood, as a function whose maximum over fitness is that likelihood.
+    """A function whose maximum over the nodes' exposures is the marginal log-likelihood.
 
-    With z events at a node of fitness exp(u), the prior adds
-    s (u - e^u + 1) + lnΓ(z + s) - lnΓ(s) + s ln s - (z + s) ln(z + s) + z.
+    A node with z events and a trial exposure e has the posterior mean f. The events are scored at
+    that fitness, and the node adds its own marginal log-likelihood, less z ln f - f e. At the
+    maximum, e is the node's true exposure.
 
-    x holds the curves' parameters, ln s, and u (z + s + 1), which changes little with s.
+    x holds the curves' parameters, the prior's unless they are fixed, and each arsinh(e).
     """
 
-    def __init__(self, law: Law, window: Window) -> None:
-        self.law, self.window = law, window
-        draws = window.draws
-        self.events = np.bincount(draws.node, minlength=window.n_nodes).astype(np.float64)
-        self.counts, self.nodes_with = np.unique(self.events, return_counts=True)
-        self.seen = np.bincount(draws.degree), np.bincount(draws.age_bin)
-        shape_limit = [_MAX_LOG_SHAPE] * (law.shape is None)
-        self.limit = np.concatenate([law.kernel.limit, law.aging.limit, shape_limit])
-        self.size, middle = len(self.limit), len(law.kernel.limit)
-        self.parts = slice(middle), slice(middle, middle + len(law.aging.limit))
-
-    def pack(self, estimate: Estimate) -> Floats:
-        kernel, aging, shape, fitness = estimate
-        if not self.law.has_fitness:
-            return np.concatenate([kernel, aging])
-        shape = self.law.shape or (shape if shape < np.inf else 4.0)
-        if fitness is None:
-            equal = Fit(self.law, self.window, estimate, 0.0).weights()
-            expected = self.events - sweep(self.window, equal)[1].node
-            fitness = (self.events + shape) / (expected.clip(0) + shape)
-        scaled = np.log(fitness[: len(self.events)]) * (self.events + shape + 1)
-        return np.concatenate([kernel, aging, [np.log(shape)] * (self.law.shape is None), scaled])
+    def __init__(self, law: Law, window: Window, start: Estimate) -> None:
+        self.law, self.window, self.nodes = law, window, start.nodes
+        self.seen = np.bincount(window.draws.degree), np.bincount(window.draws.age_bin)
+        prior = start.nodes.prior.parameters if start.nodes and law.shape is None else np.empty(0)
+        exposures = np.arcsinh(start.nodes.exposure) if start.nodes else np.empty(0)
+        self.start = np.concatenate([start.kernel, start.aging, prior, exposures])
+        self.limit = np.r_[law.kernel.limit, law.aging.limit, [_MAX_LOG_SHAPE] * len(prior)]
+        self.size, first = len(self.limit), len(start.kernel)
+        self.curves = slice(first), slice(first, self.size - len(prior))
+        self.prior, self.ridge = slice(self.size - len(prior), self.size), np.zeros(self.size)
+        self.ridge[self.prior] = start.nodes.prior.ridge if start.nodes else 0.0
 
     def unpack(self, x: Floats) -> Estimate:
-        shape = self.law.shape or float(np.exp(x[self.size - 1]))
-        scaled = x[self.size :]
-        fitness = np.exp(scaled / (self.events + (shape + 1))) if self.law.has_fitness else None
-        return Estimate(x[self.parts[0]], x[self.parts[1]], shape, fitness)
+        nodes = self.nodes
+        if nodes:
+            prior = GammaMixture(x[self.prior]) if self.law.shape is None else nodes.prior
+            nodes = Posterior(prior, nodes.events, np.sinh(x[self.size :]))
+        return Estimate(x[self.curves[0]], x[self.curves[1]], nodes)
 
     def excess(self, x: Floats) -> Floats:
         return np.asarray(x[: self.size] - x[: self.size].clip(-self.limit, self.limit))
 
+    def penalty(self, x: Floats) -> tuple[float, Floats]:
+        """That of the walls and the ridge, and its gradient."""
+        excess, pull = self.excess(x), self.ridge * x[: self.size]
+        value = _WALL * excess @ excess + pull @ x[: self.size] / 2
+        return np.inf if (abs(excess) > _BEYOND).any() else float(value), 2 * _WALL * excess + pull
+
     def __call__(self, x: Floats) -> Point:
-        kernel, aging, shape, fitness = self.unpack(x)
-        (by_degree, kernel_slopes), (by_age, age_slopes) = (
-            self.law.kernel(kernel),
-            self.law.aging(aging),
-        )
-        by_node = np.ones(len(self.events)) if fitness is None else fitness
-        scores, slopes = sweep(self.window, Factors(by_node, by_degree, by_age))
-        excess = self.excess(x)
-        value = scores.sum() - _WALL * excess @ excess
-        if (np.abs(excess) > _BEYOND).any():
-            value = -np.inf
-        gradient = np.zeros(len(x))
-        gradient[self.parts[0]] = kernel_slopes @ slopes.degree
-        gradient[self.parts[1]] = age_slopes @ slopes.age
-        if fitness is not None:
-            value += self._add_prior(x, shape, fitness, slopes.node, gradient)
-        gradient[: self.size] -= 2 * _WALL * excess
+        kernel, aging, nodes = self.unpack(x)
+        (by_degree, by_age), rows = zip(self.law.kernel(kernel), self.law.aging(aging), strict=True)
+        fitness = nodes.mean if nodes else np.ones(self.window.n_nodes)
+        scores, slopes = sweep(self.window, Factors(fitness, by_degree, by_age))
+        value, gradient = scores.sum(), np.zeros(len(x))
+        prior_slopes, spread = np.empty((0, 0)), np.empty(0)
+        for part, row, slope in zip(self.curves, rows, slopes[1:], strict=True):
+            gradient[part] = row @ slope
+        if nodes:
+            events, exposure = nodes.events, nodes.exposure
+            value += (nodes.log_likelihood - events * np.log(fitness) + fitness * exposure).sum()
+            overshoot, spread = exposure - (events - slopes.node) / fitness, _spread(nodes)
+            gradient[self.size :] = -overshoot * nodes.variance * np.sqrt(1 + exposure**2)
+            if self.law.shape is None:
+                prior_slopes = nodes.slopes(overshoot)
+                gradient[self.prior] = prior_slopes.sum(axis=1)
+        penalty, pull = self.penalty(x)
+        gradient[: self.size] -= pull
+        prior_bend = prior_slopes @ prior_slopes.T
 
         def precondition(vector: Floats) -> Floats:
-            rough = np.diag(1 + 2 * _WALL * (excess != 0))
-            for part, rows, seen in zip(
-                self.parts, (kernel_slopes, age_slopes), self.seen, strict=True
-            ):
-                centred = rows[:, : len(seen)] - (rows[:, : len(seen)] @ seen / seen.sum())[:, None]
+            rough = np.diag(1 + 2 * _WALL * (self.excess(x) != 0))
+            for part, row, seen in zip(self.curves, rows, self.seen, strict=True):
+                centred = row[:, : len(seen)] - (row[:, : len(seen)] @ seen / seen.sum())[:, None]
                 rough[part, part] += centred * seen @ centred.T
-            if self.law.shape is None:
-                rough[-1, -1] += self.nodes_with @ (self.counts / (self.counts + shape)) ** 2 / 2
-            head, tail = np.linalg.solve(rough, vector[: self.size]), vector[self.size :]
-            return np.concatenate([head, tail * self._variance(shape) if len(tail) else tail])
+            rough[self.prior, self.prior] += prior_bend
+            head = np.linalg.solve(rough, vector[: self.size])
+            return np.concatenate([head, vector[self.size :] * spread])
 
-        return Point(x, float(value), gradient, precondition)
-
-    def _add_prior(
-        self, x: Floats, shape: float, fitness: Floats, surplus: Floats, gradient: Floats
-    ) -> float:
-        """Give the prior's part of the value, and fill in the gradient for shape and fitness."""
-        scale = 1 / (self.events + (shape + 1))
-        log_fitness, z = x[self.size :] * scale, self.counts
-        gradient[self.size :] = (surplus + shape * (1 - fitness)) * scale
-        penalty = (log_fitness + (1 - fitness)).sum()
-        if self.law.shape is None:
-            rise = special.digamma(z + shape) - special.digamma(shape) - np.log1p(z / shape)
-            carried = gradient[self.size :] @ log_fitness
-            gradient[self.size - 1] = shape * (penalty + self.nodes_with @ rise - carried)
-        constant = special.gammaln(z + shape) - special.gammaln(shape) + z
-        constant -= z * np.log(z + shape) + shape * np.log1p(z / shape)
-        return float(shape * penalty + self.nodes_with @ constant)
-
-    def _variance(self, shape: float) -> Floats:
-        """Roughly, that of each node's entry of x, given all the others."""
-        return np.asarray((self.events + (shape + 1)) ** 2 / (self.events + shape))
+        return Point(x, float(value - penalty), gradient, precondition)
 
     def information(self, x: Floats) -> Floats:
         """Minus the Hessian in the law's parameters, as each node's fitness follows them."""
         here, size = self(x), self.size
 
         def bend(direction: Floats) -> Floats:
-            step = 1e-5 / max(np.abs(direction[:size]).max(initial=0), 1e-2)
+            step = 1e-5 / max(abs(direction[:size]).max(), 1e-2 * abs(direction).max(), 1e-100)
             return np.asarray(here.gradient - self(x + step * direction).gradient) / step
 
         directions = np.eye(size, len(x))
-        if self.law.has_fitness:
+        if self.nodes:
             from scipy.sparse.linalg import LinearOperator, cg
 
-            unit, fixed = np.sqrt(self._variance(self.unpack(x).shape)), np.zeros(size)
+            unit, fixed = np.sqrt(_spread(self.nodes)), np.zeros(size)
 
             def bend_fitness(vector: Floats) -> Floats:
-                length = np.abs(vector).max() or 1.0
-                moved = np.concatenate([fixed, unit * vector / length])
-                return np.asarray(unit * length * bend(moved)[size:])
+                return np.asarray(unit * bend(np.concatenate([fixed, unit * vector]))[size:])
 
             nodes = LinearOperator((len(unit),) * 2, bend_fitness, dtype=np.float64)
             for direction in directions:
                 pull = -unit * bend(direction)[size:]
-                direction[size:] = unit * cg(nodes, pull, rtol=1e-3, maxiter=300)[0]
+                direction[size:] = unit * cg(nodes, pull, rtol=1e-2, maxiter=300)[0]
         product = directions @ np.reshape([bend(d) for d in directions], directions.shape).T
         # The walls are no evidence.
         return np.asarray((product + product.T) / 2 - np.diag(2 * _WALL * (self.excess(x) != 0)))
+
+
+def _spread(nodes: Posterior) -> Floats:
+    """The inverse curvature in each node's arsinh(exposure), with all else held."""
+    return np.asarray(1 / (nodes.variance * (1 + nodes.exposure**2)))

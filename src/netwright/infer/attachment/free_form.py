@@ -114,7 +114,7 @@ def free_aging(best: Fit, lives: Lives) -> FreeCurve:
 
 
 def _shape(best: Fit) -> float | None:
-    return best.law.shape if best.estimate.shape < np.inf else np.inf
+    return best.law.shape if best.n_parts else np.inf
 
 
 def _knots(levels: Floats, drawn: Integers, ratio: float) -> Floats:

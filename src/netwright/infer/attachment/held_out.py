@@ -11,6 +11,7 @@ from netwright.core.threads import parallel_map
 from netwright.core.types import Floats
 from netwright.infer.attachment.fitting import Fit, fit
 from netwright.infer.attachment.likelihood import sweep
+from netwright.infer.attachment.priors import Posterior
 from netwright.infer.attachment.segments import Lives, Window
 
 _TRAINING_SHARE, _BLOCKS = 0.75, 50
@@ -60,19 +61,20 @@ class HeldOut:
 
 
 class _Forecaster:
-    """A fitted law that goes on learning each node's fitness, whose law is Gamma(shape, rate)."""
+    """A fitted law that goes on learning each node's fitness."""
 
     def __init__(self, early: Fit, n_nodes: int) -> None:
         self.has_aging, self._weights = early.law.has_aging, early.weights()
-        self._learns = early.law.has_fitness
-        self._shape, self._rate = early.posterior(n_nodes)
+        nodes = early.estimate.nodes
+        self._nodes, self._equal = nodes and nodes.padded(n_nodes), np.ones(n_nodes)
 
     def score(self, window: Window) -> Floats:
-        shape, rate = self._shape[: window.n_nodes], self._rate[: window.n_nodes]
-        fitness = shape / rate if self._learns else shape
+        nodes, n = self._nodes, window.n_nodes
+        fitness = nodes.mean if nodes else self._equal
         scores, slopes = sweep(window, self._weights._replace(node=fitness))
-        if self._learns:
-            events = np.bincount(window.draws.node, minlength=window.n_nodes)
-            rate += (events - slopes.node).clip(0) / fitness
-            shape += events
+        if nodes:
+            events = np.bincount(window.draws.node, minlength=n)
+            nodes.events[:n] += events
+            nodes.exposure[:n] += (events - slopes.node).clip(0) / fitness[:n]
+            self._nodes = Posterior(nodes.prior, nodes.events, nodes.exposure)
         return scores

@@ -11,8 +11,9 @@ from netwright.core.errors import ConvergenceError
 from netwright.core.threads import parallel_map
 from netwright.core.types import Floats
 from netwright.infer.attachment import curves
-from netwright.infer.attachment.fitting import Fit, Law, fit
+from netwright.infer.attachment.fitting import Estimate, Fit, Law, fit
 from netwright.infer.attachment.held_out import HeldOut
+from netwright.infer.attachment.priors import Posterior
 from netwright.infer.attachment.segments import Lives
 
 Family = Literal["power", "shifted", "floored"]
@@ -28,6 +29,7 @@ SIX_LAWS = (
 ALL_LAWS = (*SIX_LAWS, "aging", "fitness+aging")
 
 _SEPARATED = 3.0  # standard errors of held-out score
+_MOST_PARTS, _CLEAR_GAIN = 4, 5.0  # gamma laws in a mixture, and the nats that each must bring
 
 
 def terms(name: str) -> set[str]:
@@ -51,10 +53,41 @@ class Contest:
         """The best law, and all the laws that were named."""
         fits = self._fit_all(names)
         best = self._choose(fits)
+        if self.family == "power" and self.shape is None:
+            with suppress(ConvergenceError):  # the gamma law stands, then
+                fits = self._with_mixture(fits, best)
+            best = self._choose(fits)
         if tuple(names) == SIX_LAWS and self.family == "power" and "kernel" in terms(best.law.name):
             with suppress(ConvergenceError):  # a rival that cannot be fitted is no rival
                 best = self._choose([*fits, *self._rivals(best)])
         return best, list(({one.law.name: one for one in [*fits, best]}).values())
+
+    def _with_mixture(self, fits: list[Fit], best: Fit) -> list[Fit]:
+        """The fits again, with more parts to the law of fitness while each is clearly better."""
+        mixed = best
+        while (nodes := mixed.estimate.nodes) and mixed.n_parts < _MOST_PARTS:
+            promise, prior = nodes.richer_prior()
+            if promise < _CLEAR_GAIN / 2:
+                break
+            start = Posterior(prior, nodes.events, nodes.exposure)
+            richer = fit(best.law, best.window, mixed.estimate._replace(nodes=start))
+            if richer.log_likelihood < mixed.log_likelihood + _CLEAR_GAIN:
+                break
+            mixed = richer
+        if mixed is best:
+            return fits
+        gain = mixed.log_likelihood - best.log_likelihood + 2 * _CLEAR_GAIN
+
+        def refit(one: Fit) -> Fit:
+            if one is best:
+                return mixed
+            if not one.n_parts or self._penalised(one) + gain < self._penalised(best):
+                return one  # it could not catch up
+            pairs = zip(one.estimate[:2], mixed.estimate[:2], strict=True)
+            kernel, aging = (new if len(new) == len(old) else old for old, new in pairs)
+            return fit(one.law, one.window, Estimate(kernel, aging, nodes))
+
+        return list(parallel_map(refit, fits, "Fitting the law of fitness"))
 
     def _rivals(self, best: Fit) -> list[Fit]:
         """Laws of the growth engine that are outside the six, where the best one hints at them."""
@@ -118,4 +151,6 @@ class Contest:
 
     def _penalised(self, one: Fit) -> float:
         charge = max(1.0, np.log(len(self.lives.events.node)) / 2)
-        return float(one.log_likelihood - charge * one.n_parameters)
+        further = max(0, one.n_parts - 1)  # these have three parameters each, and their own price
+        price = charge * (one.n_parameters - 3 * further) + _CLEAR_GAIN * further
+        return float(one.log_likelihood - price)

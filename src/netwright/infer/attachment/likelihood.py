@@ -5,12 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from netwright.core.intrinsics import prefetch
-from netwright.core.kernel import kernel
+from netwright.core.kernel import inline, kernel
 from netwright.core.types import Floats
 from netwright.infer.attachment.distinct import draw_distinct
-from netwright.infer.attachment.segments import Draws, Segments, Window
+from netwright.infer.attachment.segments import Barred, Draws, Segments, Window
 
 _AHEAD = 16
+# A segment leaves this much less than its weight when it ends. The trace that stays in the sum
+# outweighs the rounding errors, which would otherwise rule once steep aging had shrunk the rest.
+_LEAVES = 1 - 1e-12
 
 
 class Factors(NamedTuple):
@@ -30,7 +33,7 @@ def sweep(window: Window, weights: Factors) -> tuple[Floats, Factors]:
     scores = np.empty(len(window.draws.step))
     slopes = Factors(np.zeros(window.n_nodes), *(np.zeros(len(w)) for w in weights[1:]))
     _add_weights(window.segments, weights, total)
-    _score_draws(window.draws, weights, total, scores, rate, slopes)
+    _score_draws(window.draws, window.barred, weights, total, scores, rate, slopes)
     _subtract_expected(window.segments, weights, rate, slopes)
     return scores, slopes
 
@@ -43,9 +46,9 @@ def _add_weights(runs: Segments, weights: Factors, total: Floats) -> None:
         for run in range(np.uint64(runs.first[node]), np.uint64(runs.first[node + 1])):
             now = fitness * weights.degree[np.uint32(runs.degree[run])]
             now *= weights.age[runs.age_bin[run]]
-            total[step] += now - before
+            total[step] += now - _LEAVES * before
             step, before = np.uint32(runs.stop[run]), now
-        total[step] -= before
+        total[step] -= _LEAVES * before
     for later in range(1, len(total)):
         total[later] += total[later - 1]
 
@@ -60,7 +63,8 @@ def _subtract_expected(runs: Segments, weights: Factors, rate: Floats, slopes: F
         for run in range(np.uint64(runs.first[node]), np.uint64(runs.first[node + 1])):
             degree, age_bin = np.uint32(runs.degree[run]), runs.age_bin[run]
             now = rate[np.uint32(runs.stop[run])]
-            expected = fitness * weights.degree[degree] * weights.age[age_bin] * (before - now)
+            expected = fitness * weights.degree[degree] * weights.age[age_bin]
+            expected *= before - _LEAVES * now
             slopes.degree[degree] -= expected
             slopes.age[age_bin] -= expected
             in_all += expected
@@ -70,10 +74,16 @@ def _subtract_expected(runs: Segments, weights: Factors, rate: Floats, slopes: F
 
 @kernel
 def _score_draws(
-    draws: Draws, weights: Factors, total: Floats, scores: Floats, rate: Floats, slopes: Factors
+    draws: Draws,
+    barred: Barred,
+    weights: Factors,
+    total: Floats,
+    scores: Floats,
+    rate: Floats,
+    slopes: Factors,
 ) -> None:
     """Score each group, and find the events that it leads one to expect for a unit of weight."""
-    largest, last = 1, len(draws.node) - 1
+    largest, last, check = 1, len(draws.node) - 1, 0
     for group in range(len(scores)):
         largest = max(largest, draws.first[group + 1] - draws.first[group])
     weight, seen, scratch = np.empty(largest), np.empty(largest), np.empty(largest)
@@ -81,18 +91,42 @@ def _score_draws(
         first, step = draws.first[group], np.uint32(draws.step[group])
         size = draws.first[group + 1] - first
         for j in range(size):
-            event, soon = np.uint64(first + j), draws.node[min(first + j + _AHEAD, last)]
+            soon = draws.node[min(first + j + _AHEAD, last)]
             prefetch(weights.node, soon)
             prefetch(slopes.node, soon)
-            weight[j] = (
-                weights.node[np.uint32(draws.node[event])]
-                * weights.degree[np.uint32(draws.degree[event])]
-                * weights.age[draws.age_bin[event]]
-            )
-        scores[group], expected = draw_distinct(weight, size, total[step], seen, scratch)
-        rate[step] += expected
-        for j in range(size):
-            event = np.uint64(first + j)
-            slopes.node[np.uint32(draws.node[event])] += seen[j]
-            slopes.degree[np.uint32(draws.degree[event])] += seen[j]
-            slopes.age[draws.age_bin[event]] += seen[j]
+            weight[j] = _weight(draws, first + j, weights)
+        times, free, low, high = 1, total[step], 0, 0
+        if check < len(barred.group) and barred.group[check] == group:
+            times, low, high = barred.times[check], barred.first[check], barred.first[check + 1]
+            check += 1
+            for row in range(low, high):
+                free -= _weight(barred, row, weights)
+        # A group that stands for others also makes up for their being scored with no node barred.
+        scores[group] = 0.0
+        for turn in range(1 + (times > 1)):
+            score, expected = draw_distinct(weight, size, free, seen, scratch)
+            scores[group] += times * score
+            rate[step] += times * expected
+            for j in range(size):
+                _credit(draws, first + j, slopes, times * seen[j])
+            for row in range(low, low if turn else high):
+                _credit(barred, row, slopes, times * expected * _weight(barred, row, weights))
+            times, free = 1 - times, total[step]
+
+
+@inline
+def _weight(rows: Draws | Barred, row: int, weights: Factors) -> float:
+    at = np.uint64(row)
+    fitness = weights.node[np.uint32(rows.node[at])]
+    weight: float = (
+        fitness * weights.degree[np.uint32(rows.degree[at])] * weights.age[rows.age_bin[at]]
+    )
+    return weight
+
+
+@inline
+def _credit(rows: Draws | Barred, row: int, slopes: Factors, events: float) -> None:
+    at = np.uint64(row)
+    slopes.node[np.uint32(rows.node[at])] += events
+    slopes.degree[np.uint32(rows.degree[at])] += events
+    slopes.age[rows.age_bin[at]] += events

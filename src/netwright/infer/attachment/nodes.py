@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
 from netwright.core.types import Floats, Integers
 from netwright.infer.attachment.fitting import Fit
@@ -32,14 +31,13 @@ class NodeFitness:
 
 
 def node_fitness(best: Fit, lives: Lives) -> NodeFitness:
-    """Summarise the gamma law of each node's fitness, in the graph's order of nodes."""
+    """Summarise the law of each node's fitness, in the graph's order of nodes."""
     n, alive = len(lives.rank), lives.events.survives
     degree, events = lives.final_degree[alive], np.bincount(lives.events.node, minlength=n)[alive]
-    shape, rate = (values[lives.rank[alive]] for values in best.posterior(n))
-    fitness = low = high = shape / rate
-    if best.estimate.fitness is not None:
-        shapes, which = np.unique(shape, return_inverse=True)
-        low, high = (special.gammaincinv(shapes, q)[which] / rate for q in (0.025, 0.975))
+    fitness = low = high = np.ones(len(degree))
+    if best.estimate.nodes:
+        nodes, rank = best.estimate.nodes.padded(n), lives.rank[alive]
+        fitness, low, high = (values[rank] for values in (nodes.mean, *nodes.interval()))
     return NodeFitness(degree, events, fitness, low, high, _typical(fitness, degree))
 
 

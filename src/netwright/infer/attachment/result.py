@@ -45,7 +45,8 @@ class GrowthFit(Result):
         95% intervals, which assume that the law is true. For a term that the best law lacks, the
         interval holds 0 and that of the law with the term added.
     fitness_shape
-        The shape of the gamma law of fitness; infinite where nodes are equally fit.
+        One over the variance of fitness: the shape, if it has one gamma law. Infinite where nodes
+        are equally fit. `model.fitness` is the whole law.
     fitness, names
         Each node's posterior mean fitness, relative to its contemporaries, and its name.
     candidates

@@ -9,6 +9,7 @@ from netwright.core.checks import require_memory
 from netwright.core.kernel import kernel
 from netwright.core.types import Floats, Integers, Nodes
 from netwright.infer.attachment.events import Events
+from netwright.infer.attachment.partners import barred_nodes
 from netwright.infer.attachment.timeline import Degrees
 
 _MAX_BINS = 120
@@ -34,12 +35,24 @@ class Draws(NamedTuple):
     age_bin: Integers
 
 
+class Barred(NamedTuple):
+    """Group `group[j]` could not draw `first[j]:first[j + 1]`. It counts `times[j]` times."""
+
+    group: Integers
+    times: Integers
+    first: Integers
+    node: Nodes
+    degree: Nodes
+    age_bin: Integers
+
+
 class Window(NamedTuple):
     """A range of steps, counted from its start, with nodes numbered in order of birth."""
 
     n_steps: int
     segments: Segments
     draws: Draws
+    barred: Barred
 
     @property
     def n_nodes(self) -> int:
@@ -67,10 +80,9 @@ class Lives:
         self.order = np.argsort(events.born, kind="stable")
         self.rank = np.empty(g.n_nodes, np.int32)
         self.rank[self.order] = np.arange(g.n_nodes, dtype=np.int32)
-        self._birth, self._node = events.birth[self.order], self.rank[events.node]
+        self._birth = events.birth[self.order]
 
         degrees = Degrees(events)
-        self._degree = degrees.before(events.node, events.when).astype(np.int32)
         self.final_degree = degrees.before(np.arange(g.n_nodes), n_steps)
         spans = degrees.first[self.order], degrees.first[self.order + 1]
         self._histories = _Histories(
@@ -78,8 +90,17 @@ class Lives:
         )
 
         self._limits, self.ages = _age_bins(events)
-        age = events.clock[events.when] - events.born[events.node]
-        self._age_bin = np.searchsorted(self._limits, age, "right").astype(np.uint8)
+
+        def states(node: Integers, step: Integers) -> tuple[Nodes, Nodes, Integers]:
+            age_bin = np.searchsorted(self._limits, events.clock[step] - events.born[node], "right")
+            degree = degrees.before(node, step).astype(np.int32)
+            return self.rank[node], degree, age_bin.astype(np.uint8)
+
+        steps = events.when[events.groups[:-1]]
+        self._draws = Draws(steps, events.groups, *states(events.node, events.when))
+        group, times, which, node = barred_nodes(events)
+        first = np.searchsorted(which, np.arange(len(group) + 1))
+        self._barred = Barred(group, times, first, *states(node, steps[group][which]))
 
     @cached_property
     def degrees_at_risk(self) -> tuple[int, int]:
@@ -101,18 +122,23 @@ class Lives:
 
     def window(self, low: int, high: int, *, aging: bool) -> Window:
         """The steps from `low` up to `high`. Without `aging`, all ages are in bin 0."""
-        events = self.events
-        low = max(low, int(events.when[0]))
-        begin, end = np.searchsorted(events.when, np.array([low, high], np.int32))
-        first = events.groups[slice(*np.searchsorted(events.groups, [begin, end + 1]))]
-        draws = Draws(
-            events.when[first[:-1]] - np.int32(low),
-            first - begin,
-            self._node[begin:end],
-            self._degree[begin:end],
-            self._age_bin[begin:end] if aging else np.zeros(end - begin, np.uint8),
+        draws, barred = self._draws, self._barred
+        low = max(low, int(draws.step[0]))
+        begin, end = np.searchsorted(draws.step, np.array([low, high], np.int32))
+        checks = slice(*np.searchsorted(barred.group, [begin, end]))
+
+        def cut(rows: Draws | Barred, part: slice) -> tuple[Integers, Nodes, Nodes, Integers]:
+            first = rows.first[part.start : part.stop + 1]
+            span = slice(first[0], first[-1])
+            age_bin = rows.age_bin[span] if aging else np.zeros_like(rows.age_bin[span])
+            return first - first[0], rows.node[span], rows.degree[span], age_bin
+
+        return Window(
+            high - low,
+            self._segments(low, high, aging),
+            Draws(draws.step[begin:end] - np.int32(low), *cut(draws, slice(begin, end))),
+            Barred(barred.group[checks] - begin, barred.times[checks], *cut(barred, checks)),
         )
-        return Window(high - low, self._segments(low, high, aging), draws)
 
     def _segments(self, low: int, high: int, aging: bool) -> Segments:
         n = int(np.searchsorted(self._birth, np.int32(high - 1)))

@@ -34,20 +34,9 @@ _LEVEL = 0.05
 _DRAWS_A_TASK = 2**18
 
 
-@dataclass(frozen=True)
-class GammaFitness:
-    """The gamma law with mean 1. SciPy's own would take a second to import."""
-
-    shape: float
-
-    def rvs(self, size: int, random_state: Generator) -> Floats:
-        """Draw fitnesses."""
-        return random_state.gamma(self.shape, 1 / self.shape, size)
-
-
 def as_model(best: Fit, contest: Contest, *, multi: bool) -> Growth:
     """The growth engine with the fitted law, on the data's own arrivals and clock."""
-    kernel, aging, shape, _ = best.estimate
+    kernel, aging, nodes = best.estimate
     alpha = float(kernel[0]) if len(kernel) else 0.0
     curve = best.law.kernel
     attractiveness = curve.attractiveness(kernel)[0] if isinstance(curve, Attractive) else 0.0
@@ -57,7 +46,7 @@ def as_model(best: Fit, contest: Contest, *, multi: bool) -> Growth:
     if len(kernel) and (contest.family != "power" or alpha <= 0 or attractiveness < 0):
         # A sample's degrees may pass the data's.
         weight = {"kernel": contest.kernel(isinstance(curve, Attractive), g.n_edges)(kernel)[0]}
-    fitness: Any = GammaFitness(shape) if shape < np.inf else None
+    fitness: Any = nodes.prior if nodes else None
     ends = np.where(events.draw < 0, np.column_stack([g.source, g.target]), -2 - events.draw)
     times = g.edges["time"], g.nodes["birth"]
     return Growth(

@@ -141,6 +141,8 @@ def notes(g: Graph, events: Events, best: Candidate, repeats: str) -> tuple[str,
         found.append(f"Edges arrive in cliques, and {tied}. A node counts once for each team.")
     elif events.tied_share > 0.1:
         found.append(f"{tied}. They are taken as independent; bursts would look like fitness.")
+    if best.fitness_parts > 1:
+        found.append(f"One gamma law does not describe fitness, so {best.fitness_parts} are mixed.")
     if best.aging and events.min_age != 1:
         unit = "days" if events.graph.nodes["birth"].dtype.kind == "M" else "time units"
         found.append(f"Ages under {show(events.min_age)} {unit} count as equal.")
@@ -151,6 +153,6 @@ def notes(g: Graph, events: Events, best: Candidate, repeats: str) -> tuple[str,
         found.append("The fit follows every deletion; its model deletes uniformly, at their rate.")
     if len(events.node) < _FEW_EVENTS:
         found.append(f"The intervals are rough, with so few events ({len(events.node)}).")
-    if best.alpha < 0 or best.fitness_shape < 0.1:
+    if best.alpha < 0 or (best.fitness_shape < 0.1 and best.fitness_parts == 1):
         found.append("A negative alpha, or a huge spread of fitness, is often a sign of bursts.")
     return tuple(found)
