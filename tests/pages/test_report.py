@@ -140,6 +140,14 @@ def test_a_bad_file_gets_one_message_and_status_two(cli, tmp_path, monkeypatch, 
     assert len(list(tmp_path.iterdir())) == (content is not None)
 
 
+@pytest.mark.parametrize("command", ["report", "links", "null", "tail"])
+def test_an_output_cannot_replace_the_input(cli, tmp_path, command):
+    (edges := tmp_path / "edges.csv").write_text("a,b\nb,c\n")
+    done = cli(command, edges, "-o", edges)
+    assert (done.status, edges.read_text()) == (2, "a,b\nb,c\n")
+    assert "being read" in done.err
+
+
 def test_describe_gives_json(cli):
     described = json.loads(cli("describe", "example:karate", "--json").out)
     assert [described[key] for key in ("nodes", "edges", "directed")] == [34, 78, False]

@@ -3,6 +3,8 @@
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 from cyclopts import App, CycloptsError
 
@@ -39,7 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     for place, (name, summary) in enumerate(_COMMANDS.items()):
         brief = None if name in arguments[:1] else summary  # its own page shows its docstring
-        app.command(f"netwright.cli.{name}:{name}", name=name, help=brief, sort_key=place)
+        checks: dict[str, Any] = {} if name == "generate" else {"validator": _spare_the_input}
+        app.command(f"netwright.cli.{name}:{name}", name, help=brief, sort_key=place, **checks)
     try:
         return int(app(arguments, exit_on_error=False, print_error=False) or 0)
     except (InputError, CycloptsError) as error:
@@ -53,6 +56,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as in `netwright ... | head`; Python would complain again at exit
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+
+
+def _spare_the_input(file: str | None = None, output: str | None = None, **_: object) -> None:
+    if (
+        file
+        and output
+        and Path(output).is_file()
+        and Path(file).resolve() == Path(output).resolve()
+    ):
+        raise InputError(f"{output} is the file being read: name another output")
 
 
 def _fail(cause: object, status: int) -> int:

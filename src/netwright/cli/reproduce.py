@@ -4,7 +4,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from netwright.cli.options import COMMON, Common
+from netwright.cli.options import COMMON, Common, Flag
 from netwright.core.progress import notice
 
 
@@ -13,7 +13,7 @@ def reproduce(
     /,
     *,
     output: Annotated[str, Parameter(name=["--output", "-o"])] = "reproduction",
-    full: Annotated[bool, Parameter(negative="")] = False,
+    full: Flag = False,
     data: str | None = None,
     common: Common = COMMON,
 ) -> None:

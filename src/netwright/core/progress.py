@@ -5,7 +5,7 @@ import sys
 import threading
 from collections.abc import Iterator
 from time import perf_counter
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, Self
 
 if TYPE_CHECKING:
     import rich.progress
@@ -28,8 +28,6 @@ class Progress:
     ...     bar.advance(3)
     """
 
-    _showing: ClassVar[int] = 0
-
     def __init__(self, label: str, total: float | None = None) -> None:
         self._label, self._total = label, total
         self._done = 0.0
@@ -45,38 +43,25 @@ class Progress:
         if perf_counter() < self._due or threading.current_thread() is not threading.main_thread():
             return
         self._due = perf_counter() + _CHUNK_SECONDS
-        if (display := _display()).disable:
+        if (display := _display()) is None:
             return
         if self._task is None:
             self._task = display.add_task(self._label, total=self._total)
-            Progress._showing += 1
             display.start()
-        display.update(self._task, completed=self._done)
+        display.update(self._task, completed=self._done, refresh=True)
 
     def __exit__(self, *_: object) -> None:
-        if self._task is not None:
-            _display().remove_task(self._task)
-            Progress._showing -= 1
-            if not Progress._showing:
-                _display().stop()
+        if self._task is not None and (display := _display()) is not None:
+            display.remove_task(self._task)
+            if not display.tasks:
+                display.stop()
 
 
 @functools.cache
-def _display() -> "rich.progress.Progress":
-    from rich import progress
-    from rich.console import Console
+def _display() -> "rich.progress.Progress | None":
+    from netwright.core.bars import bars
 
-    console = Console(stderr=True)
-    return progress.Progress(
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.TaskProgressColumn(),
-        progress.TimeRemainingColumn(),
-        console=console,
-        transient=True,
-        redirect_stdout=False,
-        disable=not (console.is_terminal or console.is_jupyter),
-    )
+    return bars()
 
 
 def chunks(

@@ -79,7 +79,8 @@ class Table:
 
     def html(self) -> str:
         """An HTML table, with every cell escaped."""
-        styles = [f' style="text-align:{"right" if n else "left"}"' for n in self._numeric()]
+        sides = ["right" if numeric else "left" for numeric in self._numeric()]
+        styles = [f' style="text-align:{side};padding-right:1.25em"' for side in sides]
 
         def line(cells: Sequence[object], tag: str) -> str:
             pairs = zip(styles, cells, strict=True)

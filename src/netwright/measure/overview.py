@@ -12,10 +12,8 @@ from netwright.core.view import View
 from netwright.measure.connectedness import components
 from netwright.measure.correlations import assortativity
 from netwright.measure.degrees import max_degree, mean_degree
-from netwright.measure.paths import PathLengths, affordable_sources, path_lengths
+from netwright.measure.paths import EXACT_STEPS, PathLengths, affordable_sources, path_lengths
 from netwright.measure.wedges import mean_clustering, transitivity
-
-_SEARCH_STEPS = 3e9
 
 
 @dataclass(frozen=True)
@@ -115,5 +113,5 @@ def summary(g: GraphLike, *, rng: Seed = None) -> Summary:
         clustering=mean_clustering(skeleton),
         transitivity=transitivity(skeleton),
         assortativity=assortativity(g),
-        paths=path_lengths(g, affordable_sources(g, _SEARCH_STEPS), rng=rng),
+        paths=path_lengths(g, affordable_sources(g, EXACT_STEPS), rng=rng),
     )

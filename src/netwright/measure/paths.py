@@ -29,6 +29,9 @@ if TYPE_CHECKING:
     import polars as pl
     from matplotlib.axes import Axes
 
+EXACT_STEPS = 3e9
+"""The steps of search that one network is worth, where no `sources` were asked for."""
+
 
 @dataclass(frozen=True)
 class PathLengths(Result):

@@ -24,7 +24,7 @@ from netwright.core.threads import parallel_map, thread_limit
 from netwright.core.types import Floats, GraphLike, Integers, Seed
 from netwright.core.view import Table, View, show
 from netwright.measure.degrees import DEGREE_NAMES, bin_centres, log_bins
-from netwright.measure.paths import affordable_sources
+from netwright.measure.paths import EXACT_STEPS, affordable_sources
 from netwright.plot import style
 from netwright.study.measures import Measure, Measures, resolve
 
@@ -41,7 +41,7 @@ _DEFAULTS = (
     "giant_share",
     "mean_path_length",
 )
-_SAMPLE_STEPS, _OBSERVED_STEPS = 2e7, 1e9  # of a search for path lengths
+_SAMPLE_STEPS = 2e7  # of a search for path lengths
 _ROUNDING = 1e-12
 
 
@@ -162,9 +162,11 @@ class Comparison(Result):
     def _plot_spread(self, ax: Axes | None, name: str) -> Axes:
         values = self.simulated(name)
         ax = style.axes(ax, name.replace("_", " "), "samples")
-        bins = np.histogram(values[np.isfinite(values)].round(12), 15)
-        # The outline keeps a narrow spread visible beside a distant observation.
-        ax.stairs(*bins, fill=True, color=style.GREY, lw=1, label="simulated")
+        values = values[np.isfinite(values)].round(12)
+        # Bins that reach the observed value stay wide enough to see, however far off it lies.
+        reach = np.append(values, np.nan_to_num(round(self[name].observed, 12)))
+        counts, edges = np.histogram(values, np.histogram_bin_edges(reach, 40))
+        ax.stairs(counts, edges, fill=True, color=style.SKY, label="simulated")
         ax.axvline(self[name].observed, color=style.RED, lw=2, label="observed")
         ax.margins(y=0.3)
         ax.locator_params(axis="x", nbins=5)
@@ -246,19 +248,16 @@ def _default_measures(g: Graph) -> tuple[list[Measure], tuple[str, ...]]:
     paths = partial(measure.path_lengths, sources=sources)
     names = _DEFAULTS + ("reciprocity",) * g.directed
     measures = resolve({name: name for name in names} | {"mean_path_length": paths})
-    note = f"Simulated path lengths are estimated from {sources} random sources in each sample."
-    if observed := affordable_sources(g, _OBSERVED_STEPS):
-        note += f" The observed one is from {observed:,}."
+    which = "Path" if affordable_sources(g, EXACT_STEPS) else "Simulated path"
+    note = f"{which} lengths are estimated from {sources or 0:,} random sources in each network."
     return measures, (note,) if sources else ()
 
 
 def _sharpened(one: Measure, g: Graph) -> Measure:
-    """The network is measured only once, so its sampled path length can afford more sources."""
-    asked = getattr(one.function, "keywords", {}).get("sources")
-    if one.theory_field != "path_length" or asked is None:
+    """The network is measured only once, so its path length is exact where that is quick."""
+    if one.theory_field != "path_length" or affordable_sources(g, EXACT_STEPS):
         return one
-    sources = max(asked, affordable_sources(g, _OBSERVED_STEPS) or g.n_nodes)
-    return replace(one, function=partial(measure.path_lengths, sources=sources))
+    return replace(one, function=measure.path_lengths)
 
 
 def _simulate(

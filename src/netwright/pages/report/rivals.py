@@ -52,7 +52,14 @@ def _finding(classics: Classics) -> str:
     best = [model for model in score if score[model] == max(score.values())]
     total = len(classics.verdicts[best[0]])
     count = f"{show(score[best[0]])} of {total} features"
+    if 2 * score[best[0]] <= total:
+        return (
+            "No classic model fits it: the random, small-world and preferential-attachment models "
+            f"each get at most {count} right."
+        )
     if len(best) == len(score):
         return f"The {listed(best)} models each get {count} right."
+    was_fitted = any("fitted" in classics.verdicts[model].values() for model in best)
+    fitted = " (the small world's clustering by fitting)" * was_fitted
     verb = "models come closest, each with" if len(best) > 1 else "model comes closest, with"
-    return f"Of three classic models, the {listed(best)} {verb} {count} right."
+    return f"Of three classic models, the {listed(best)} {verb} {count} right{fitted}."
