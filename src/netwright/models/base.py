@@ -1,4 +1,4 @@
-"""What the models of a fixed number of nodes share."""
+"""What the models share."""
 
 from collections.abc import Callable
 from functools import cached_property, lru_cache
@@ -15,7 +15,7 @@ from netwright.core.types import Array
 # Kernels take their random numbers as arrays, which cost far less to pass than a Generator.
 # A block stays in the cache, and between blocks Ctrl-C is heard.
 BLOCK = 2**15
-_PLAIN = frozenset({int, float, bool, str, tuple, type(None)})
+_PLAIN = frozenset({int, float, bool, str, type(None)})
 
 Part = TypeVar("Part")
 

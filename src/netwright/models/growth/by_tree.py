@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 from numpy.random import Generator
-from numpy.typing import DTypeLike
 
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph, History
 from netwright.core.types import Array, Floats, Nodes
+from netwright.models.growth.memory import aligned
 from netwright.models.growth.network import EDGES, NEVER, Network
 from netwright.models.growth.plan import Plan
 from netwright.models.growth.running import (
@@ -23,8 +23,6 @@ from netwright.models.growth.stream import new_stream
 from netwright.models.growth.sum_tree import total, tree_size
 from netwright.models.growth.turnover import Pool, Turnover
 from netwright.models.growth.weighing import AT_RISK, RECORD, Scales
-
-_LINE = 64  # bytes
 
 
 def grow_by_tree(plan: Plan, columns: dict[str, Floats], rng: Generator) -> Graph:
@@ -41,13 +39,14 @@ def grow_by_tree(plan: Plan, columns: dict[str, Floats], rng: Generator) -> Grap
         capacity = min(capacity, plan.n_pairs)
     remembers = model.internal_links or layout.joins_elders
     net = new_network(plan, capacity, None if remembers else int(links.max()), rng)
-    law, records = law_of(plan, columns), _aligned_zeros(model.n, RECORD)
+    law, records = law_of(plan, columns), aligned(model.n, RECORD, 0)
     records["birth"], records["fitness"], records["last_end"] = layout.script.birth, law.fitness, -1
     net, law = net._replace(degree=records["degree"]), law._replace(fitness=records["fitness"])
     scales = Scales(
         layout.script._replace(ends=layout.script.ends.copy(), birth=records["birth"]),
         plan.aging,
-        _aligned_zeros(tree_size(model.n)),
+        aligned(tree_size(model.n), np.float64, 0),
+        aligned(tree_size(model.n) if model.internal_links else 0, np.float64, 0),
         records,
         np.empty(8, np.int64),
         np.empty(8),
@@ -56,8 +55,8 @@ def grow_by_tree(plan: Plan, columns: dict[str, Floats], rng: Generator) -> Grap
         records["load"],
         int(min(model.max_degree or NEVER, NEVER)),
         not model.aging and model.max_degree is None,
-        np.empty(capacity, np.int32),
-        np.empty(capacity if plan.schedule else 0, np.int32),
+        aligned(capacity, np.int32),
+        aligned(capacity if plan.schedule else 0, np.int32),
         np.zeros(AT_RISK + 1 + len(plan.aging.rises), np.int64),
     )
     turnover = _new_turnover(plan, scales, internal, first, rng) if plan.has_turnover else None
@@ -69,13 +68,6 @@ def grow_by_tree(plan: Plan, columns: dict[str, Floats], rng: Generator) -> Grap
         return ever
     history, never = _history(plan, ever, turnover.death, net.removed[: ever.n_edges])
     return survivors(history, never, simple=not model.multi)
-
-
-def _aligned_zeros(size: int, dtype: DTypeLike = np.float64) -> Array:
-    """Zeros that start where a line of the cache does."""
-    n_bytes = size * np.dtype(dtype).itemsize
-    memory = np.zeros(n_bytes + _LINE, np.uint8)
-    return memory[-memory.ctypes.data % _LINE :][:n_bytes].view(dtype)
 
 
 def _new_turnover(
@@ -92,18 +84,17 @@ def _new_turnover(
         events(model.deletion, len(internal), rng, first),
         float(model.internal_preference),
         by_degree,
-        _aligned_zeros(tree_size(model.n) if model.internal_links else 0),
-        np.full(model.n, NEVER, np.int32),
+        aligned(model.n, np.int32, NEVER),
         _new_pool(model.n, rng),
         _new_pool(capacity if model.link_deletion or by_degree else 0, rng),
         scales.records["last_end"],
-        np.empty(2 * capacity if model.deletion else 0, np.int32),
+        aligned(2 * capacity if model.deletion else 0, np.int32),
         np.zeros(4, np.int64),
     )
 
 
 def _new_pool(room: int, rng: Generator) -> Pool:
-    return Pool(np.empty(room, np.int32), np.zeros(1, np.int64), new_stream(rng))
+    return Pool(aligned(room, np.int32), np.zeros(1, np.int64), new_stream(rng))
 
 
 def _everything(plan: Plan, net: Network, scales: Scales, columns: dict[str, Floats]) -> Graph:

@@ -9,6 +9,7 @@ import numpy as np
 from netwright.core.checks import require_choice, require_count, require_room
 from netwright.core.graph import Graph
 from netwright.core.kernel import kernel
+from netwright.core.merging import first_of_pair
 from netwright.core.model import Model
 from netwright.core.provenance import Provenance
 from netwright.core.types import Floats, Integers, Nodes, Seed
@@ -53,22 +54,16 @@ class Henneberg(Model):
             target = np.empty_like(source)
             _join_to_edges(source, target, rng.random(self.n))
         else:
-            new = birth[2:]
-            one = rng.integers(new, dtype=np.int32)
-            other = (one + rng.integers(1, new)) % new
-            time = new.repeat(3)
-            source = np.column_stack([np.maximum(one, other), new, new]).ravel()
-            target = np.column_stack([np.minimum(one, other), one, other]).ravel()
-            time[0] = 1
+            source, target, time = _join_to_pairs(birth[2:], rng)
         return Graph.adopt(
             source,
             target,
             self.n,
-            simple=self.pick == "edge",
+            simple=True,
             nodes={"birth": birth},
             edges={"time": time},
             provenance=Provenance(repr(self)),
-        ).simple()
+        )
 
     def theory(self) -> GrowthTheory:
         """The degree law and the clustering of a large network."""
@@ -95,6 +90,25 @@ class Henneberg(Model):
 
 def _geometric_on_even_degrees(k: Integers) -> Floats:
     return np.where((k > 0) & (k % 2 == 0), (2 / 3) ** (k / 2) / 2, 0.0)
+
+
+def _join_to_pairs(new: Nodes, rng: np.random.Generator) -> tuple[Nodes, Nodes, Nodes]:
+    """The ends and times of the edges, for the newcomers 2, 3, 4, ..."""
+    one = rng.integers(new, dtype=np.int32)
+    other = rng.integers(new - 1, dtype=np.int32)
+    other += other >= one
+    high, low = np.maximum(one, other), np.minimum(one, other)
+    kept = np.ones((len(new), 3), bool)
+    # A pair is joined already if it was picked before, or if one of the two picked the other.
+    kept[:, 0] = first_of_pair(high, low, len(new) + 2, directed=False) == new - 2
+    for picked in (high, low):
+        kept[:, 0] &= (high < 2) | (picked[high - 2] != low)
+    source, target, time = (
+        np.column_stack(rows).ravel()[kept.ravel()]
+        for rows in ([high, new, new], [low, low, high], [new, new, new])
+    )
+    time[0] = 1
+    return source, target, time
 
 
 @kernel

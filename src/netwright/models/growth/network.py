@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from netwright.core.errors import InputError
+from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline
 from netwright.core.types import Floats, Integers, Nodes
+from netwright.models.growth.memory import aligned
 from netwright.models.growth.stream import GOLDEN, Stream
 
 # Entries of `Network.counts`.
@@ -61,7 +63,7 @@ def tabulate(name: str, function: Callable[[Any], Any], points: Floats) -> Float
 
 def new_pair_table(n_pairs: int) -> Nodes:
     """A hash table with room for this many pairs."""
-    return np.zeros(1 << max(10, (2 * n_pairs).bit_length()), np.int32)
+    return aligned(1 << max(10, (2 * n_pairs).bit_length()), np.int32, 0)
 
 
 @inline
@@ -82,10 +84,22 @@ def node_at(net: Network, end: int) -> int:
 
 
 @inline
-def pair_hash(net: Network, u: int, v: int) -> int:
-    """The first slot of the hash table in which to look for a pair."""
+def _pair_hash(u: int, v: int) -> int:
+    """31 bits, of which the lowest say where in the hash table to start looking for a pair."""
     key = np.uint64(max(u, v)) << np.uint64(31) | np.uint64(min(u, v))
-    return as_int(key * GOLDEN >> np.uint64(32)) & (len(net.pairs) - 1)
+    return as_int(key * GOLDEN >> np.uint64(33))
+
+
+@inline
+def _number_bits(net: Network) -> int:
+    """The bits of an entry that hold its number. The rest, from its hash, tell most pairs apart."""
+    return NEVER if net.forgetful else len(net.pairs) - 1
+
+
+@inline
+def fetch_pair(net: Network, u: int, v: int) -> None:
+    """Start to load a pair's place in the hash table."""
+    prefetch(net.pairs, _pair_hash(u, v) & (len(net.pairs) - 1))
 
 
 @inline
@@ -100,16 +114,19 @@ def free_slot(net: Network, u: int, v: int) -> int:
             if net.source[np.uint32(edge)] == u and net.target[np.uint32(edge)] == v:
                 return -1
         return 0
-    slot = pair_hash(net, u, v)
+    slot = code = _pair_hash(u, v)
     while True:
-        edge = net.pairs[np.uint32(slot)] - 1
+        slot &= len(net.pairs) - 1
+        entry = net.pairs[np.uint32(slot)]
+        edge = (entry & _number_bits(net)) - 1
         if edge < net.counts[FORGOTTEN]:
             return slot
-        a, b = net.source[np.uint32(edge)], net.target[np.uint32(edge)]
-        if (a == u and b == v) or (a == v and b == u and not net.directed):
-            gone = len(net.removed) > 0 and net.removed[edge] != NEVER
-            return slot if gone else -1
-        slot = (slot + 1) & (len(net.pairs) - 1)
+        if (entry ^ code) <= _number_bits(net):
+            a, b = net.source[np.uint32(edge)], net.target[np.uint32(edge)]
+            if (a == u and b == v) or (a == v and b == u and not net.directed):
+                gone = len(net.removed) > 0 and net.removed[edge] != NEVER
+                return slot if gone else -1
+        slot += 1
 
 
 @inline
@@ -117,4 +134,6 @@ def join(net: Network, u: int, v: int, slot: int) -> None:
     """Add an edge, whose pair has this free slot."""
     edge = net.counts[EDGES]
     net.source[np.uint32(edge)], net.target[np.uint32(edge)] = u, v
-    net.pairs[np.uint32(slot)] = net.counts[EDGES] = edge + 1
+    net.counts[EDGES] = edge + 1
+    if len(net.pairs) > 1:
+        net.pairs[np.uint32(slot)] = _pair_hash(u, v) & ~_number_bits(net) | edge + 1

@@ -10,6 +10,7 @@ from netwright.core.checks import MAX_EDGES, require_room
 from netwright.core.graph import Graph, History
 from netwright.core.progress import chunks
 from netwright.core.types import Floats, Nodes
+from netwright.models.growth.memory import aligned
 from netwright.models.growth.network import NEVER, Law, Network, new_pair_table
 from netwright.models.growth.plan import Plan
 from netwright.models.growth.step import grow
@@ -37,8 +38,10 @@ def law_of(plan: Plan, columns: dict[str, Floats]) -> Law:
 def events(rate: float | Floats, steps: int, rng: Generator, first: int = 0) -> Nodes:
     """The floor of the rate in each step from the first, and one more by chance."""
     counts = np.empty(steps, np.int32)
-    whole = not isinstance(rate, np.ndarray) and rate % 1 == 0
-    counts[:] = rate if whole else np.minimum(rate + rng.random(steps), MAX_EDGES)
+    if isinstance(rate, np.ndarray) or rate % 1:
+        chances = rng.random(steps)
+        rate = np.add(rate, chances, out=chances).clip(max=MAX_EDGES, out=chances)
+    counts[:] = rate
     counts[:first] = 0
     return counts
 
@@ -62,11 +65,11 @@ def new_network(plan: Plan, capacity: int, n_pairs: int | None, rng: Generator) 
     few = model.multi or (n_pairs is not None and n_pairs <= _FEW_LINKS and not scripted)
     room = min(4 * n_pairs, capacity) if n_pairs else capacity
     return Network(
-        np.empty(capacity, np.int32),
-        np.empty(capacity, np.int32),
-        np.full(capacity, NEVER, np.int32) if plan.deletes else _NONE,
+        aligned(capacity, np.int32),
+        aligned(capacity, np.int32),
+        aligned(capacity, np.int32, NEVER) if plan.deletes else _NONE,
         np.zeros(1, np.int32) if few else new_pair_table(room),
-        np.zeros(model.n, np.int32),
+        aligned(model.n, np.int32, 0),
         np.zeros(2, np.int64),
         new_stream(rng),
         bool(model.directed),

@@ -3,6 +3,8 @@
 A tree's root is its entry 3, and entry i has the four children from 4i - 8. Parents are summed
 afresh from their children, so nothing drifts. One array holds two such trees: a shallow one for the
 first few items, since the oldest nodes are drawn most, and one for the rest.
+
+A draw also starts to load its item's entry of `records`, which the caller is about to read.
 """
 
 import numpy as np

@@ -6,7 +6,7 @@ import numpy as np
 
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline, kernel
-from netwright.core.types import Floats, Integers, Nodes
+from netwright.core.types import Integers, Nodes
 from netwright.models.growth.network import EDGES, NEVER, Network, as_int, free_slot, node_at
 from netwright.models.growth.stream import GOLDEN, Stream, peek, uniform
 from netwright.models.growth.sum_tree import (
@@ -40,7 +40,6 @@ class Turnover(NamedTuple):
     node_deletions: Nodes
     preference: float
     by_degree: bool
-    partners: Floats  # a sum tree of weights for internal links; empty if there are none
     death: Nodes  # the step that deleted each node, or NEVER
     nodes: Pool
     edges: Pool  # with no room, if no edge is ever drawn
@@ -52,11 +51,11 @@ class Turnover(NamedTuple):
 @inline
 def _reweigh(turnover: Turnover, scales: Scales, node: int) -> None:
     """Bring a node's weight for internal links up to date."""
-    if len(turnover.partners):
+    if len(scales.partners):
         k = scales.load[node]
         weight = (1 - turnover.preference + turnover.preference * k) * (k < scales.cap)
-        turnover.counts[PARTNERS] += int(weight > 0) - int(get_leaf(turnover.partners, node) > 0)
-        set_leaf(turnover.partners, node, weight)
+        turnover.counts[PARTNERS] += int(weight > 0) - int(get_leaf(scales.partners, node) > 0)
+        set_leaf(scales.partners, node, weight)
 
 
 @inline
@@ -67,10 +66,9 @@ def enrol(turnover: Turnover, scales: Scales, net: Network, step: int) -> None:
         _add(turnover.nodes, counts[BORN])
         _reweigh(turnover, scales, counts[BORN])
         counts[BORN] += 1
-    for edge in range(counts[ENROLLED], net.counts[EDGES]):
-        if len(turnover.edges.items):
+    if len(turnover.edges.items):
+        for edge in range(counts[ENROLLED], net.counts[EDGES]):
             _add(turnover.edges, edge)
-        fetch_leaf(turnover.partners, as_int(net.target[edge]))
     for end in range(2 * counts[ENROLLED], 2 * net.counts[EDGES]):
         node = node_at(net, end)
         if len(turnover.end_before):
@@ -80,11 +78,11 @@ def enrol(turnover: Turnover, scales: Scales, net: Network, step: int) -> None:
 
 
 @inline
-def _draw_pair(turnover: Turnover, scales: Scales, stream: Stream) -> tuple[int, int]:
+def _draw_pair(scales: Scales, stream: Stream) -> tuple[int, int]:
     ends, weights, found = scales.proposed, scales.proposed_at, 0  # attachment is done with them
     while found < 2:
         rest = ends[found:]
-        found += draw_leaves(turnover.partners, scales.records, stream, rest, weights, 2 - found)
+        found += draw_leaves(scales.partners, scales.records, stream, rest, weights, 2 - found)
     for end in range(2):
         fetch_leaf(scales.tree, ends[end])
     return ends[0], ends[1]
@@ -96,7 +94,7 @@ def add_internal_links(turnover: Turnover, scales: Scales, net: Network, step: i
     wanted = as_int(turnover.internal_links[step])
     patience = turnover.counts[PARTNERS] ** 2 // 16  # about the cost of listing the free pairs
     while wanted and patience:
-        u, v = _draw_pair(turnover, scales, net.stream)
+        u, v = _draw_pair(scales, net.stream)
         if try_link(scales, net, u, v, step, as_int(-1)):
             wanted -= 1
         else:
@@ -114,9 +112,9 @@ def link_free_pairs(
         np.empty(turnover.counts[PARTNERS]),
     )
     for i in range(len(nodes)):
-        nodes[i] = draw_leaf(turnover.partners, scales.records, net.stream)
-        weights[i] = get_leaf(turnover.partners, nodes[i])
-        set_leaf(turnover.partners, nodes[i], 0.0)
+        nodes[i] = draw_leaf(scales.partners, scales.records, net.stream)
+        weights[i] = get_leaf(scales.partners, nodes[i])
+        set_leaf(scales.partners, nodes[i], 0.0)
     free = [
         (i, j)
         for i in range(len(nodes))
@@ -134,7 +132,7 @@ def link_free_pairs(
         if not (made and net.multi):
             set_leaf(pairs, pair, 0.0)
     for i in range(len(nodes)):
-        set_leaf(turnover.partners, nodes[i], weights[i])
+        set_leaf(scales.partners, nodes[i], weights[i])
 
 
 @inline
@@ -195,7 +193,6 @@ def fetch_victims(turnover: Turnover, scales: Scales, net: Network, step: int) -
         edge = _foresee(turnover.edges)
         for end in range(2 * edge, 2 * edge + 2):
             fetch_node(scales, node_at(net, end))
-            fetch_leaf(turnover.partners, node_at(net, end))
     if turnover.node_deletions[step] and turnover.nodes.size[0]:
         node = _foresee(turnover.nodes)
         prefetch(turnover.death, node)

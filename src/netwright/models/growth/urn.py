@@ -12,6 +12,7 @@ import numpy as np
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline
 from netwright.core.types import Floats, Integers, Nodes
+from netwright.models.growth.memory import aligned
 from netwright.models.growth.network import (
     EDGES,
     NEVER,
@@ -50,7 +51,7 @@ def new_urn(
 ) -> Urn:
     """An urn for a start graph with these degrees."""
     start = np.arange(len(degree)).repeat(degree - base)
-    balls = np.empty(capacity + 1, np.int32)
+    balls = aligned(capacity + 1, np.int32)
     balls[: len(start)], balls[len(start)] = start, NEVER
     ruler = np.array([0, 0, 1 / slope, 1 / floor, 0])
     return Urn(balls, np.array([len(start), 0, 0]), ruler, base, slope, floor, exact)

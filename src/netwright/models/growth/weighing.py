@@ -19,10 +19,10 @@ from netwright.models.growth.network import (
     Law,
     Network,
     as_int,
+    fetch_pair,
     free_slot,
     join,
     node_at,
-    pair_hash,
     weight,
 )
 from netwright.models.growth.stream import uniform
@@ -63,6 +63,7 @@ class Scales(NamedTuple):
     script: Script
     aging: Aging
     tree: Floats
+    partners: Floats  # a sum tree of weights for internal links; empty if there are none
     records: Array
     proposed: Integers  # nodes drawn from the tree and not yet judged
     proposed_at: Floats  # their leaves at that time
@@ -90,6 +91,8 @@ def fetch_node(scales: Scales, node: int) -> None:
     """Start to load what is kept of a node."""
     prefetch(scales.records, node)
     fetch_leaf(scales.tree, node)
+    if len(scales.partners):
+        fetch_leaf(scales.partners, node)
 
 
 @inline
@@ -139,8 +142,8 @@ def _propose(scales: Scales, net: Network, end: int, size: int) -> None:
     scales.counts[PROPOSED] = found
     for place in range(found if found > 1 else 0):
         node = scales.proposed[place]
-        prefetch(net.pairs, pair_hash(net, as_int(scales.script.ends[end ^ 1]), node))
-        prefetch(scales.records, node)
+        fetch_pair(net, as_int(scales.script.ends[end ^ 1]), node)
+        fetch_node(scales, node)
 
 
 @inline
@@ -196,8 +199,9 @@ def link_from_tree(scales: Scales, law: Law, net: Network, step: int, to_come: i
                 script.ends[shared] = node
                 shared = script.same[shared]
     u, v = as_int(script.ends[2 * row]), as_int(script.ends[2 * row + 1])
-    if row == last and not net.multi and 2 * get_leaf(scales.tree, v) > total(scales.tree):
-        set_leaf(scales.tree, v, 0.0)  # or the next draw would most likely be this hub again
+    draws_again = row == last and to_come > 1 and not net.multi
+    if draws_again and 8 * get_leaf(scales.tree, v) > total(scales.tree):
+        set_leaf(scales.tree, v, 0.0)  # or the next draw might well be this hub again
         touch(scales, v)
     try_link(scales, net, u, v, step, row)
 
