@@ -27,7 +27,7 @@ def shared(make: Callable[[Any], Part], model: Any) -> Part:
     """
     values = [getattr(model, name) for name in model.__dataclass_fields__]
     plain = _PLAIN.issuperset(map(type, values))
-    shelf: list[Part] = _shelf(make, type(model), *values) if plain else []
+    shelf: list[Part] = _shelf(make, model.__class__, *values) if plain else []
     if not shelf:
         shelf.append(make(model))
     return shelf[0]

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Sequence
-from typing import Any, Protocol, TypeAlias
+from typing import Any, Protocol, TypeAlias, cast
 
 import numpy as np
 from numpy.random import Generator
@@ -77,7 +77,7 @@ def check_fitness(
         )
     if hasattr(law.dist, "xk"):  # rv_discrete(values=...), under any name and with any shift
         law = _choice(_atoms(law), law.dist.pk)
-    return law
+    return cast(Law, law)
 
 
 def draw_fitness(fitness: Any, n: int, rng: Generator) -> Floats:
