@@ -7,6 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 os.environ["MPLBACKEND"] = "agg"
+# These pools spin while they wait, which stalls tests that share the cores.
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 DATA = Path(os.environ.get("NETWRIGHT_DATA", Path(__file__).parents[1] / "shared" / "data"))
 
 

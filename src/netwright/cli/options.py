@@ -2,7 +2,7 @@
 
 import json
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Group, Parameter
@@ -91,8 +91,10 @@ class Reading(TableReading):
         if isinstance(file, str) and file.startswith("example:"):
             from netwright.examples import example
 
-            for name, value in vars(self).items():
-                if value != getattr(READING, name) and (name, value) != ("directed", False):
+            # The examples have no repeats and no direction, so these two change nothing.
+            asked = replace(self, multi=False, directed=self.directed or None)
+            for name, value in vars(asked).items():
+                if value != getattr(READING, name):
                     raise InputError(f"--{name.replace('_', '-')} is for a file, not for {file}")
             return example(file.removeprefix("example:"))
         from netwright.io.reading import read

@@ -129,19 +129,24 @@ def _close_wedges(
             if slot + 32 < last:
                 prefetch(span, 2 * higher[slot + 32])
                 prefetch(higher, span[np.uint32(higher[slot + 16]), 0])
+        at_node = 0
         for slot in range(first, end):
             middle = np.uint32(higher[slot])
-            found = 0
-            for onward in range(np.uint32(span[middle, 0]), np.uint32(span[middle, 1])):
+            onward, found = np.uint32(span[middle, 0]), 0
+            while onward < np.uint32(span[middle, 1]):  # unrolling a `for` costs short rows more
                 far = np.uint32(higher[onward])
                 closes = hits[far] > 0
                 hits[far] += closes
                 found += closes
-            hits[middle] += found
-            count[node] += found
+                onward = np.uint32(onward + 1)
+            if found:
+                hits[middle] += found
+                at_node += found
+        if at_node:
+            count[node] += at_node
         for slot in range(first, end):
             other = np.uint32(higher[slot])
-            if hits[other] > 1:
+            if at_node:
                 count[other] += hits[other] - 1
             hits[other] = 0
 
