@@ -104,7 +104,7 @@ def to_igraph(g: Graph) -> Any:
     try:
         import igraph
     except ImportError:
-        raise InputError("this needs igraph: pip install 'netwright[igraph]'") from None
+        raise InputError("this needs igraph: pip install igraph") from None
 
     peer = igraph.Graph(
         g.n_nodes, zip(g.source.tolist(), g.target.tolist(), strict=True), directed=g.directed

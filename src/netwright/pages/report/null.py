@@ -94,7 +94,7 @@ def _method(g: Graph, model: Microcanonical, samples: int, sources: int | None) 
         "level; borderline stands for the 5% level."
         + " Loops are dropped and repeated edges merged." * (not g.is_simple)
         + " Weights are ignored." * (g.weight is not None)
-        + f" Path lengths are estimated from {sources} random sources." * bool(sources)
+        + f" Simulated path lengths come from {sources} random sources." * bool(sources)
     )
 
 
