@@ -50,9 +50,9 @@ class Model(ABC):
 
     def __repr__(self) -> str:
         given = [
-            f"{f.name}={brief(value)}"
+            f"{f.name}={brief(getattr(self, f.name))}"
             for f in _init_fields(self)
-            if f.repr and (_key(value := getattr(self, f.name)) != _key(f.default))
+            if f.repr and not _is_default(getattr(self, f.name), f.default)
         ]
         return f"{type(self).__name__}({', '.join(given)})"
 
@@ -64,6 +64,10 @@ def is_law(value: object) -> bool:
 
 def _init_fields(record: Any) -> list[dataclasses.Field[Any]]:
     return [f for f in dataclasses.fields(record) if f.init]
+
+
+def _is_default(value: object, default: object) -> bool:
+    return value is default or (isinstance(value, int | float | str | tuple) and value == default)
 
 
 def _key(value: Any) -> Hashable:
