@@ -1,5 +1,7 @@
 """Measurements that several scripts make."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 
 import numpy as np
