@@ -48,3 +48,8 @@ def _default_threads():
 
     if threads._limit is not None:
         threads.set_threads(None)
+
+
+def pytest_make_parametrize_id(val, argname):
+    """Compressed bytes hold the time of day, and every worker must name a test alike."""
+    return argname if isinstance(val, bytes) else None
