@@ -73,7 +73,7 @@ def coverage(runs=200):
     from_engine(1000, 5, runs, alpha=0.8, shape=4)
 
 
-def engine(runs=20):
+def engine(runs=10):
     """Other laws of the engine, on 5,000 nodes with three links each."""
     for law in (
         {"alpha": 0.0},
@@ -85,8 +85,6 @@ def engine(runs=20):
         {"aging": 0.5},
         {"aging": 1.5, "directed": True},
         {"alpha": 0.0, "aging": 0.5, "directed": True},
-        {"alpha": 0.8, "shape": 4, "aging": 0.5},
-        {"alpha": 0.8, "shape": 4, "aging": 0.5, "directed": True},
         {"internal_links": 1},
         {"deletion": 0.3},
     ):
@@ -94,7 +92,7 @@ def engine(runs=20):
 
 
 def fitness(runs=20):
-    """Fitness that is not gamma-distributed, with three links a node."""
+    """Fitness of other shapes, and fitness with aging, with three links a node."""
     for label, n, alpha, law in (
         ("uniform", 5000, 1.0, stats.uniform()),
         ("0.4 or 1", 5000, 1.0, np.tile([0.4, 1], 2500)),
@@ -103,6 +101,8 @@ def fitness(runs=20):
     ):
         model = nw.models.Growth(n, 3, alpha=alpha, fitness=law)
         row(f"{label}, {n:,} nodes", alpha, model.sample, runs)
+    for directed in (False, True):
+        from_engine(5000, 3, 2 * runs, alpha=0.8, shape=4, aging=0.5, directed=directed)
 
 
 def bursts(runs=20):

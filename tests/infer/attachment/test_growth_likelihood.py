@@ -69,15 +69,14 @@ def test_hand_case(alpha, expected):
         lambda: tangled(False),
         lambda: nw.models.Growth(200, 3, alpha=0.3).sample(rng=0),
         lambda: nw.models.Growth(13, 7).sample(rng=0),
-        lambda: nw.models.Growth(60, 2, deletion=0.3, link_deletion=0.3, internal_links=1).sample(
-            rng=0
-        ),
+        None,
     ],
     ids=["directed", "undirected", "light nodes", "heavy nodes", "deletion"],
 )
-def test_scores_and_slopes_match_the_twin(make, monkeypatch):
+def test_scores_and_slopes_match_the_twin(make, with_turnover, monkeypatch):
     monkeypatch.setattr(partners, "_CHECKS_A_FOLD", 1e3)  # every choice
-    lives, rng = lives_of(make(), distinct=True), np.random.default_rng(1)
+    g = make() if make else with_turnover(60, internal_links=1, deletion=0.3)
+    lives, rng = lives_of(g, distinct=True), np.random.default_rng(1)
     sizes = len(lives.rank), lives.degrees_at_risk[1] + 1, len(lives.ages)
     weights = Factors(*(rng.lognormal(0, 0.5, size) for size in sizes))
     scores, slopes = sweep(lives.whole(aging=True), weights)
@@ -92,8 +91,8 @@ def test_scores_and_slopes_match_the_twin(make, monkeypatch):
     assert slope == pytest.approx((up - down) / 2e-5, abs=2e-3)
 
 
-def test_a_few_choices_stand_for_all_in_barring_partners(monkeypatch):
-    g = nw.models.Growth(1000, 2, internal_links=2).sample(rng=0)
+def test_a_few_choices_stand_for_all_in_barring_partners(with_turnover, monkeypatch):
+    g = with_turnover(1000, internal_links=2)
 
     near_1 = 1 + 1e-5, 1 - 1e-5
 

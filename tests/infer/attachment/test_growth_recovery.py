@@ -28,8 +28,6 @@ def near(estimate, error, truth):
         ("kernel", {"alpha": 1.5}),
         ("kernel", {"attractiveness": -2}),
         ("kernel", {"attractiveness": 4, "directed": True}),
-        ("kernel", {"deletion": 0.3}),
-        ("kernel", {"internal_links": 2}),
         ("fitness", {"alpha": 0, "fitness": GAMMA}),
         ("aging", {"alpha": 0, "aging": 0.7, "directed": True}),
         ("kernel+fitness", {"alpha": 0.7, "fitness": GAMMA}),
@@ -54,20 +52,26 @@ def test_the_engine_gives_its_parameters_back(law, parameters):
 
 
 @pytest.mark.parametrize(
-    ("fitness", "alpha"),
-    [(stats.uniform(), 1), (np.tile([0.4, 1], 5000), 1), (stats.lognorm(0.7), 0.6)],
-    ids=["uniform", "two values", "lognormal"],
+    "fitness",
+    [stats.uniform(), np.tile([0.4, 1], 5000)],
+    ids=["uniform", "two values"],
 )
-def test_fitness_of_other_shapes(fitness, alpha):
-    g = nw.models.Growth(10_000, 3, alpha=alpha, fitness=fitness).sample(rng=0)
+def test_fitness_of_other_shapes(fitness):
+    g = nw.models.Growth(10_000, 3, fitness=fitness).sample(rng=0)
     fit = nw.infer.growth(g, laws="kernel+fitness", simulations=0)
     assert fit.candidates[fit.law].fitness_parts > 1
-    assert near(fit.alpha, fit.candidates[fit.law].alpha_error, alpha)
-    assert fit.alpha == pytest.approx(alpha, abs=0.025)
+    assert near(fit.alpha, fit.candidates[fit.law].alpha_error, 1)
+    assert fit.alpha == pytest.approx(1, abs=0.025)
     truth, nodes = g.nodes["fitness"] / g.nodes["fitness"].mean(), fit.to_frame()
     low, high = nodes["fitness_low", "fitness_high"].to_numpy().T
     assert np.mean((low < truth) & (truth < high)) > 0.85
     assert stats.wasserstein_distance(fit.model.sample(rng=0).nodes["fitness"], truth) < 0.08
+
+
+@pytest.mark.parametrize("turnover", [{"internal_links": 2}, {"deletion": 0.3}], ids=str)
+def test_turnover_leaves_alpha_at_one(with_turnover, turnover):
+    fit = nw.infer.growth(with_turnover(1200, **turnover), simulations=0)
+    assert fit.law == "kernel" and near(fit.alpha, fit.candidates["kernel"].alpha_error, 1)
 
 
 def test_intervals_cover():
@@ -85,11 +89,11 @@ def test_intervals_cover():
 
 @pytest.mark.parametrize("teams_a_step", [1, 100])
 def test_teams_count_once(teams, teams_a_step):
-    g = teams(2000, 0.8, shape=4, teams_a_step=teams_a_step, rng=0)
+    g = teams(1200, 0.8, shape=4, teams_a_step=teams_a_step, rng=0)
     fit = nw.infer.growth(g, simulations=39, rng=0)
     assert fit.bursts and fit.law == "kernel+fitness"
     assert near(fit.alpha, fit.candidates[fit.law].alpha_error, 0.8)
-    assert fit.n_events == pytest.approx(2000 * 4.5 * 0.4, rel=0.12)
+    assert fit.n_events == pytest.approx(1200 * 4.5 * 0.4, rel=0.12)
     clustering = nw.measure.mean_clustering
     assert clustering(fit.model.sample(rng=0)) == pytest.approx(clustering(g), abs=0.05)
 

@@ -9,6 +9,7 @@ import netwright as nw
 
 LAWS = "kernel", "kernel+fitness", "kernel+aging", "kernel+fitness+aging"
 CLASSIC = {"kernel": "shifted", "simulations": 0}
+RANKED = CLASSIC | {"laws": ("uniform", *LAWS)}
 
 
 def read(data, name, **options):
@@ -59,9 +60,9 @@ def test_directed_references(data, name):
     events, alphas, shapes, agings, gains = REFERENCES[name]
     g = read(data, name)
     if "hepth" in name:
-        fit = nw.infer.growth(without_later_citations(g), **CLASSIC)
+        fit = nw.infer.growth(without_later_citations(g), **RANKED)
     else:
-        fit = nw.infer.growth(g, min_age=1 / 24 if g.time.dtype.kind == "M" else 3600, **CLASSIC)
+        fit = nw.infer.growth(g, min_age=1 / 24 if g.time.dtype.kind == "M" else 3600, **RANKED)
     laws = [fit.candidates[law] for law in LAWS]
     assert (fit.n_events, fit.law) == (events, "kernel+fitness+aging")
     assert [law.alpha for law in laws[:2]] == pytest.approx(alphas[:2], abs=0.002)
@@ -109,5 +110,5 @@ def test_coauthors(data):
 
 def test_the_command_reads_a_file_as_it_is_stored(data, cli):
     file = data / "temporal" / "soc-sign-bitcoinalpha.csv.gz"
-    done = cli("growth", file, "--directed", "--json", "--simulations", 39)
+    done = cli("growth", file, "--directed", "--json", "--law", "kernel", "--simulations", 39)
     assert json.loads(done.out)["n_events"] == 19_981

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from netwright.infer.attachment.result import GrowthFit
 
 _TITLE = "How did it grow?"
-_MAX_EDGES, _EARLY_EDGES, _MANY_EDGES = 400_000, 200_000, 20_000
+_MAX_EDGES, _EARLY_EDGES, _MANY_EDGES = 400_000, 100_000, 20_000
 
 
 @dataclass(frozen=True)
