@@ -34,7 +34,6 @@ def near(estimate, error, truth):
         ("kernel+aging", {"aging": 1.5, "directed": True}),
         ("kernel+fitness+aging", {"alpha": 0.8, "fitness": GAMMA, "aging": 0.5, "directed": True}),
     ],
-    ids=str,
 )
 def test_the_engine_gives_its_parameters_back(law, parameters):
     model = nw.models.Growth(2000, 3, **parameters)
