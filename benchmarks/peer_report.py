@@ -29,8 +29,9 @@ def statistics(g, sources):
 
 
 def rewired(peer):
-    switching = nk.randomization.EdgeSwitching(peer, 10, degreePreservingShufflePreprocessing=False)
-    return igraph.Graph(peer.numberOfNodes(), list(switching.run().getGraph().iterEdges()))
+    switching = nk.randomization.EdgeSwitching(peer, 10.0, False)
+    switching.run()
+    return igraph.Graph(peer.numberOfNodes(), list(switching.getGraph().iterEdges()))
 
 
 def main(path, model_samples, null_samples, sources):

@@ -108,6 +108,13 @@ def _sort_by_blocks(
 
 
 @kernel
+def count_ends(ends: Nodes, count: Nodes) -> None:
+    """Add one to the count of each node listed; `np.bincount` would copy them to 64 bits first."""
+    for node in ends:
+        count[np.uint32(node)] += 1
+
+
+@kernel
 def has_loops_or_repeats(indptr: Nodes, indices: Nodes) -> bool:
     """Whether any row lists itself, or a neighbour twice."""
     seen_from = np.empty(len(indptr) - 1, np.int32)

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
-from functools import cached_property, reduce
+from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from netwright.core.adjacency import Adjacency, build_adjacency, has_loops_or_repeats
+from netwright.core.adjacency import Adjacency, build_adjacency, count_ends, has_loops_or_repeats
 from netwright.core.checks import require_choice, require_count, require_room
 from netwright.core.columns import Columns, Deferred, edge_columns, node_columns, node_ids
 from netwright.core.connectivity import strong_components, weak_components
@@ -238,10 +238,13 @@ class Graph:
 
     def _ends_at(self, adjacency: str, *ends: Nodes) -> Integers:
         """Read off the adjacency if it is built, since counting is cheaper than building it."""
-        if (built := vars(self).get(adjacency)) is None:
-            return reduce(np.add, (np.bincount(end, minlength=self.n_nodes) for end in ends))
-        count: Integers = np.subtract(built.indptr[1:], built.indptr[:-1], dtype=np.int64)
-        return count
+        if (built := vars(self).get(adjacency)) is not None:
+            degree: Integers = np.subtract(built.indptr[1:], built.indptr[:-1], dtype=np.int64)
+            return degree
+        count = np.zeros(self.n_nodes, np.int32)
+        for end in ends:
+            count_ends(end, count)
+        return count.astype(np.int64)
 
     def simple(self, *, directed: bool | None = None) -> Graph:
         """The graph without self-loops, and with repeated edges merged.

@@ -51,8 +51,8 @@ def _flows(g: Graph, weighted: bool, *, on_edges: bool) -> Floats:
 
     def work(sources: Nodes) -> Floats:
         flow = np.zeros(size)
-        order, arcs = np.empty(n + 1, np.uint32), np.empty((len(indices) + 1, 3), np.uint32)
-        space = (order, arcs, np.zeros((n, 2)), on_edges, flow)
+        order, arcs = np.empty(n + 1, np.uint32), np.empty(len(indices) + 1, np.int64)
+        space = (order, arcs, np.zeros(n), np.zeros(n), on_edges, flow)
         if lengths is None:
             _by_hops(indptr, indices, sources, np.full(n, _UNSEEN, np.int32), *space)
         else:
@@ -76,7 +76,8 @@ def _by_hops(
     distance: Nodes,
     order: Array,
     arcs: Array,
-    state: Floats,
+    paths: Floats,
+    beyond: Floats,
     on_edges: bool,
     flow: Floats,
 ) -> None:
@@ -93,9 +94,9 @@ def _by_hops(
                 distance[other] = min(before, onward)
                 order[np.uint32(tail)] = other
                 tail += before == _UNSEEN
-                _record(arcs, n_arcs, node, other, slot)
+                _record(arcs, n_arcs, node, slot)
                 n_arcs += before >= onward
-        _share_out(order, tail, arcs, n_arcs, state, on_edges, flow)
+        _share_out(indices, order, tail, arcs, n_arcs, paths, beyond, on_edges, flow)
         for place in range(tail):
             distance[order[place]] = _UNSEEN
 
@@ -107,7 +108,8 @@ def _by_length(
     queue: Queue,
     order: Array,
     arcs: Array,
-    state: Floats,
+    paths: Floats,
+    beyond: Floats,
     on_edges: bool,
     flow: Floats,
 ) -> None:
@@ -122,44 +124,46 @@ def _by_length(
             distance[node] = -1.0  # no arc may lead back, however short it is
             for slot in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
                 other = np.uint32(indices[slot])
-                _record(arcs, n_arcs, node, other, slot)
+                _record(arcs, n_arcs, node, slot)
                 n_arcs += so_far + length[slot] <= distance[other] * (1 + _TIE)
-        _share_out(order, reached, arcs, n_arcs, state, on_edges, flow)
+        _share_out(indices, order, reached, arcs, n_arcs, paths, beyond, on_edges, flow)
         for place in range(reached):
             distance[order[place]] = np.inf
 
 
 @inline
-def _record(arcs: Array, place: int, node: int, other: object, slot: int) -> None:
-    row = np.uint32(place)
-    arcs[row, 0], arcs[row, 1], arcs[row, 2] = node, other, slot
+def _record(arcs: Array, place: int, node: int, slot: int) -> None:
+    """An arc is its tail above its slot in the adjacency, so that it takes one store."""
+    arcs[np.uint32(place)] = np.int64(node) << 32 | slot
 
 
 @inline
 def _share_out(
+    indices: Nodes,
     order: Array,
     reached: int,
     arcs: Array,
     n_arcs: int,
-    state: Floats,
+    paths: Floats,
+    beyond: Floats,
     on_edges: bool,
     flow: Floats,
 ) -> None:
-    """`state` holds each node's count of paths, and the flow beyond it for each of those paths."""
-    state[order[0], 0] = 1.0
-    for arc in range(n_arcs):
-        state[arcs[arc, 1], 0] += state[arcs[arc, 0], 0]
+    """Count each node's `paths`, then the flow `beyond` it for each of those paths."""
+    paths[order[0]] = 1.0
+    for arc in arcs[:n_arcs]:
+        paths[np.uint32(indices[np.uint32(arc)])] += paths[np.uint32(arc >> 32)]
     for back in range(n_arcs):
-        row = np.uint32(n_arcs - 1 - back)
-        node, other = arcs[row, 0], arcs[row, 1]
-        a_path = 1 / state[other, 0] + state[other, 1]
-        state[node, 1] += a_path
+        arc = arcs[np.uint32(n_arcs - 1 - back)]
+        node, other = np.uint32(arc >> 32), np.uint32(indices[np.uint32(arc)])
+        a_path = 1 / paths[other] + beyond[other]
+        beyond[node] += a_path
         if on_edges:
-            flow[arcs[row, 2]] += state[node, 0] * a_path
+            flow[np.uint32(arc)] += paths[node] * a_path
     for place in range(reached):
         node = order[place]
         if place and not on_edges:
-            flow[node] += state[node, 0] * state[node, 1]
-        if state[node, 0] == np.inf:
+            flow[node] += paths[node] * beyond[node]
+        if paths[node] == np.inf:
             flow[0] = np.inf
-        state[node, 0] = state[node, 1] = 0.0
+        paths[node] = beyond[node] = 0.0

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from netwright.core.convert import as_graph
-from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import kernel
 from netwright.core.types import Floats, GraphLike, Nodes
 from netwright.core.view import View
@@ -65,14 +64,10 @@ def _end_degrees(indptr: Nodes) -> tuple[Nodes, float, float]:
 
 @kernel
 def _mean_product(source: Nodes, target: Nodes, a: Nodes, b: Nodes) -> float:
-    """Summed in two integer halves, which is exact, cannot overflow, and beats floats."""
-    high = low = 0
+    this = that = 0.0  # two sums in turn, so that no addition waits for the last
     for edge in range(len(source)):
-        prefetch(b, target[np.uint32(min(edge + 48, len(target) - 1))])
-        product = a[np.uint32(source[edge])] * b[np.uint32(target[edge])]
-        high += product >> 32
-        low += product & 0xFFFFFFFF
-    return ((high + (low >> 32)) * 2.0**32 + (low & 0xFFFFFFFF)) / len(source)
+        this, that = that, this + a[np.uint32(source[edge])] * b[np.uint32(target[edge])]
+    return (this + that) / len(source)
 
 
 def reciprocity(g: GraphLike) -> float:
