@@ -55,10 +55,12 @@ def names_of(values: Sequence[Any]) -> Array:
 
 def columns_of(records: Sequence[Mapping[Any, Any]]) -> dict[str, Array]:
     """A column for each key that some record has."""
+    n_values, first = sum(map(len, records)), records[0] if records else {}
+    if n_values == len(first) * len(records):
+        with contextlib.suppress(KeyError):  # most often, every record has the first one's keys
+            return {str(key): column_of(list(map(itemgetter(key), records))) for key in first}
     keys = dict.fromkeys(chain.from_iterable(records))
-    require_filled(len(keys), len(records), n_values := sum(map(len, records)))
-    if n_values == len(keys) * len(records):  # no gaps
-        return {str(key): column_of(list(map(itemgetter(key), records))) for key in keys}
+    require_filled(len(keys), len(records), n_values)
     return {str(key): column_of([record.get(key) for record in records]) for key in keys}
 
 

@@ -157,7 +157,7 @@ class _Lives:
         g, due = self._graph, slice(self._done, int(np.searchsorted(self._when, tick + 1)))
         pairs, gain, self._done = self._pair[due], self._amount[due], due.stop
         if not self._rows.weighted:  # a pair counts once, while any of its rows lasts
-            touched = np.unique(pairs)
+            touched = np.unique_counts(pairs).values  # sorts, where plain unique hashes slowly
             was = self._held[touched] > 0
             np.add.at(self._held, pairs, gain)
             pairs, gain = touched, np.sign(self._held[touched]) - was

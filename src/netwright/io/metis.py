@@ -39,7 +39,7 @@ def read(content: Content, choices: Choices) -> Rows:
         np.delete(body.flat, np.add.outer(firsts, np.arange(leading))) if leading else body.flat
     )
     source = np.repeat(np.arange(len(body), dtype=np.int32), counts // step)
-    lines = body.lines[source]
+    lines = np.repeat(body.lines.astype(np.int32), counts // step)
     target = node_numbers(body, listed[::step], lines, n)
     _require_both_ways(source, target, m, body.lines)
     kept = np.flatnonzero(source <= target)
