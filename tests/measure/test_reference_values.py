@@ -24,6 +24,11 @@ def test_karate_correlations():
     assert result.uncorrelated == pytest.approx(np.mean(degree**2) / degree.mean())
 
 
+def test_assortativity_with_a_hub_past_sixteen_bits():
+    g = nw.Graph(np.r_[np.zeros(80_000, int), 1:500], np.r_[1:80_001, 2:501])
+    assert measure.assortativity(g) == pytest.approx(g.to_igraph().assortativity_degree())
+
+
 def test_clustering_by_degree_of_the_pseudofractal_is_two_over_k():
     result = measure.clustering_by_degree(nx.dorogovtsev_goltsev_mendes_graph(5))
     assert_allclose(result.mean, 2 / result.degree)

@@ -10,7 +10,7 @@ import numpy as np
 
 from netwright.core.convert import as_graph
 from netwright.core.kernel import kernel
-from netwright.core.types import Floats, GraphLike, Nodes
+from netwright.core.types import Array, Floats, GraphLike, Nodes
 from netwright.core.view import View
 from netwright.measure.spectrum import ByDegree
 from netwright.plot import style
@@ -41,29 +41,38 @@ def assortativity(g: GraphLike) -> float:
     return (product - out_mean * in_mean) / math.sqrt(out_variance * in_variance)
 
 
-@kernel
-def _end_degrees(indptr: Nodes) -> tuple[Nodes, float, float]:
+def _end_degrees(indptr: Nodes) -> tuple[Array, float, float]:
     """The degrees, and their mean and variance as met at the end of an edge.
 
     The mean's whole part is taken off them all, so that little cancels later.
     """
-    degree = np.empty(len(indptr) - 1, np.int32)
-    squares = 0
-    for node in range(len(degree)):
-        degree[node] = indptr[node + 1] - indptr[node]
-        squares += degree[node] * degree[node]
-    shift, rest = divmod(squares, max(indptr[-1], 1))
-    spread = 0.0
-    for node in range(len(degree)):
-        k = degree[node]
-        degree[node] = k - shift
-        spread += k * float((k - shift) * (k - shift))
-    mean = rest / indptr[-1]
-    return degree, mean, spread / indptr[-1] - mean * mean
+    for width in (np.int16, np.int32):  # the narrower are quicker to look up, if they fit
+        degree = np.empty(len(indptr) - 1, width)
+        fits, mean, variance = _centre_degrees(indptr, degree)
+        if fits:
+            break
+    return degree, mean, variance
 
 
 @kernel
-def _mean_product(source: Nodes, target: Nodes, a: Nodes, b: Nodes) -> float:
+def _centre_degrees(indptr: Nodes, degree: Array) -> tuple[bool, float, float]:
+    squares = 0
+    for node in range(len(degree)):
+        k = indptr[node + 1] - indptr[node]
+        squares += k * k
+    shift, rest = divmod(squares, max(indptr[-1], 1))
+    fits, spread = True, 0.0
+    for node in range(len(degree)):
+        k = indptr[node + 1] - indptr[node]
+        degree[node] = k - shift
+        fits &= degree[node] == k - shift
+        spread += k * float((k - shift) * (k - shift))
+    mean = rest / indptr[-1]
+    return fits, mean, spread / indptr[-1] - mean * mean
+
+
+@kernel
+def _mean_product(source: Nodes, target: Nodes, a: Array, b: Array) -> float:
     this = that = 0.0  # two sums in turn, so that no addition waits for the last
     for edge in range(len(source)):
         this, that = that, this + a[np.uint32(source[edge])] * b[np.uint32(target[edge])]
