@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from netwright.core.convert import as_graph
+from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import kernel
 from netwright.core.types import Array, Floats, GraphLike, Nodes
 from netwright.core.view import View
@@ -75,6 +76,9 @@ def _centre_degrees(indptr: Nodes, degree: Array) -> tuple[bool, float, float]:
 def _mean_product(source: Nodes, target: Nodes, a: Array, b: Array) -> float:
     this = that = 0.0  # two sums in turn, so that no addition waits for the last
     for edge in range(len(source)):
+        if not edge % 16:  # once a cache line: reading the ends is most of the work
+            prefetch(source, edge + 512)
+            prefetch(target, edge + 512)
         this, that = that, this + a[np.uint32(source[edge])] * b[np.uint32(target[edge])]
     return (this + that) / len(source)
 
