@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from netwright.cli.options import COMMON, READING, Common, File, Output, Reading
+from netwright.cli.options import COMMON, READING, Common, File, Flag, Output, Reading
 from netwright.cli.outputs import Plot, deliver
 
 
@@ -20,7 +20,7 @@ def growth(
     fitness_shape: float | Literal["held-out"] | None = None,
     min_age: float | None = None,
     simulations: int | None = None,
-    exponents: Annotated[bool, Parameter(negative="")] = False,
+    exponents: Flag = False,
     output: Output = None,
     plot: Plot = None,
     reading: Reading = READING,

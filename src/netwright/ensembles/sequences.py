@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
+from netwright.core.provenance import Provenance
 from netwright.core.types import Array, Floats, Integers
 
 _LARGEST_WHOLE = 2**62
@@ -95,15 +96,20 @@ def weighted_links(g: Graph) -> Graph:
     linked = merged.edges["weight"] > 0
     if linked.all():
         return merged
+    return pick_edges(merged, linked, g.provenance)
+
+
+def pick_edges(g: Graph, chosen: Array, provenance: Provenance) -> Graph:
+    """All the nodes of a simple graph, and the edges that a mask or distinct indices choose."""
     return Graph.adopt(
-        merged.source[linked],
-        merged.target[linked],
+        g.source[chosen],
+        g.target[chosen],
         g.n_nodes,
         directed=g.directed,
         simple=True,
         nodes=g.nodes,
-        edges={name: column[linked] for name, column in merged.edges.items()},
-        provenance=g.provenance,
+        edges={name: column[chosen] for name, column in g.edges.items()},
+        provenance=provenance,
     )
 
 

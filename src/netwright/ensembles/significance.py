@@ -18,7 +18,7 @@ from netwright.core.view import Table, View
 from netwright.ensembles.layouts import first_side, layout_of
 from netwright.ensembles.max_entropy import canonical
 from netwright.ensembles.poisson_binomial import shared_tails
-from netwright.ensembles.sequences import weighted_links
+from netwright.ensembles.sequences import pick_edges, weighted_links
 from netwright.plot import style
 
 if TYPE_CHECKING:
@@ -60,16 +60,7 @@ class Discoveries(Result):
         """
         g = self._pairs
         order = np.argsort(g.edges["p"], kind="stable")[: None if every else self.significant]
-        return Graph.adopt(
-            g.source[order],
-            g.target[order],
-            g.n_nodes,
-            directed=g.directed,
-            simple=True,
-            nodes=g.nodes,
-            edges={name: column[order] for name, column in g.edges.items()},
-            provenance=Provenance(f"pairs whose {self.quantity} exceed chance"),
-        )
+        return pick_edges(g, order, Provenance(f"pairs whose {self.quantity} exceed chance"))
 
     def to_frame(self, *, every: bool = False) -> pl.DataFrame:
         """A row for each edge of `to_graph`."""

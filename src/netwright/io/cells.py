@@ -128,10 +128,6 @@ class Cells:
         widest = int(self.widths.max(initial=0))
         return widest if widest * len(self) == len(self.flat) else 0
 
-    def line_of(self, place: int) -> int:
-        """The line of a place in `flat`."""
-        return int(self.lines[np.searchsorted(self.starts, self.starts[0] + place, "right") - 1])
-
 
 def split_cells(
     data: bytes, separator: str, *, keep_blank: bool = False, is_whole: bool = True
