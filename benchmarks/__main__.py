@@ -14,14 +14,17 @@ from benchmarks import cases
 from benchmarks.harness import CASES, CLOCKS, Case, best_times
 
 PAGE = Path(__file__).parents[1] / "docs" / "benchmarks.md"
-HEADER = "| Work | Threads | netwright | Beside | Ratio | Target |\n|---|--:|--:|---|--:|---|"
+COLUMNS = ("Work", "netwright", "Beside", "One thread", "Two threads", "Target")
+HEADER = f"| {' | '.join(COLUMNS)} |\n|---|--:|---|--:|--:|---|"
+Row = dict[str, str]
 
 
 def seconds(value: float) -> str:
     return f"{value:.3g} s" if value >= 1 else f"{value * 1000:.3g} ms"
 
 
-def row(case: Case, times: dict[str, float]) -> str:
+def cells(case: Case, threads: int, times: dict[str, float]) -> Row:
+    """What one run says. The times shown are those of the case's first thread count."""
     (_, ours), *others = times.items()
     peer, theirs = min(others, key=lambda other: other[1])
     if case.at_most is not None:
@@ -29,34 +32,47 @@ def row(case: Case, times: dict[str, float]) -> str:
     else:
         ratio, target = theirs / ours, f"≥ {case.target:g}" if case.target else ""
         met = ratio >= (case.target or 0)
-    cells = [case.title, case.threads, seconds(ours), f"{peer}: {seconds(theirs)}"]
-    cells += [f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}", target + ", missed" * (not met)]
-    return f"| {' | '.join(map(str, cells))} |"
+    shown = (f"{ratio:,.0f}" if ratio >= 100 else f"{ratio:.3g}") + ", missed" * (not met)
+    row = {"Work": case.title, COLUMNS[2 + threads]: shown, "Target": target}
+    if threads == case.threads[0]:
+        row |= {"netwright": seconds(ours), "Beside": f"{peer}: {seconds(theirs)}"}
+    return row
 
 
-def run_apart(case: Case, clock: str) -> str:
-    """Each case has a process of its own: thread pools are sized when their libraries load."""
+def line(row: Row) -> str:
+    return f"| {' | '.join(row.get(column, '') for column in COLUMNS)} |"
+
+
+def run_apart(case: Case, threads: int, clock: str) -> Row:
+    """Each run has a process of its own: thread pools are sized when their libraries load."""
     pools = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "RAYON_NUM_THREADS")
+    options = ("--inside", "--clock", clock, "--threads", str(threads))
     done = subprocess.run(
-        [sys.executable, "-m", "benchmarks", "--inside", "--clock", clock, case.name],
-        env=os.environ | dict.fromkeys((*pools, "NUMBA_NUM_THREADS"), str(case.threads)),
+        [sys.executable, "-m", "benchmarks", *options, case.name],
+        env=os.environ | dict.fromkeys((*pools, "NUMBA_NUM_THREADS"), str(threads)),
         stdout=subprocess.PIPE,
         text=True,
         check=True,
     )
-    return row(case, json.loads(done.stdout.splitlines()[-1]))
+    times = json.loads(done.stdout.splitlines()[-1])
+    every = ", ".join(f"{name} {seconds(time)}" for name, time in times.items())
+    print(f"{case.name} on {threads}: {every}", file=sys.stderr)
+    return cells(case, threads, times)
 
 
-def save(case: Case, line: str) -> None:
-    """Put a row in its module's table on the docs page, in the order of the cases."""
+def save(case: Case, row: Row) -> None:
+    """Put a row's cells in its module's table on the docs page, in the order of the cases."""
     module = case.name.partition(".")[0]
     opening, closing = f"<!-- {module} -->", f"<!-- /{module} -->"
     before, _, rest = PAGE.read_text().partition(opening)
     table, _, after = rest.partition(closing)
     if not rest:
         sys.exit(f"{PAGE} has no {opening} marker")
-    rows = {old.split(" | ")[0][2:]: old for old in table.splitlines()} | {case.title: line}
-    kept = [rows[c.title] for c in CASES if c.name.startswith(f"{module}.") and c.title in rows]
+    old = (dict(zip(COLUMNS, text[2:-2].split(" | "), strict=False)) for text in table.splitlines())
+    rows = {each["Work"]: each for each in old}
+    rows[case.title] = rows.get(case.title, {}) | row
+    titles = [c.title for c in CASES if c.name.startswith(f"{module}.")]
+    kept = [line(rows[title]) for title in titles if title in rows]
     PAGE.write_text("\n".join([before + opening, "", HEADER, *kept, "", closing + after]))
 
 
@@ -65,6 +81,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help="modules of benchmarks/cases, or module.case")
     parser.add_argument("--save", action="store_true", help="update docs/benchmarks.md")
     parser.add_argument("--clock", choices=CLOCKS, default="wall", help="cpu suits a busy machine")
+    parser.add_argument("--threads", type=int, choices=(1, 2), help="only the runs on so many")
     parser.add_argument("--inside", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     names = options.names or [module.name for module in pkgutil.iter_modules(cases.__path__)]
@@ -72,15 +89,19 @@ def main() -> None:
         importlib.import_module(f"benchmarks.cases.{name.partition('.')[0]}")
     chosen = [c for c in CASES if c.name in names or c.name.partition(".")[0] in names]
     if options.inside:
-        nw.set_threads(chosen[0].threads)
+        nw.set_threads(options.threads)
         print("\n" + json.dumps(best_times(chosen[0].prepare(), CLOCKS[options.clock])))
         return
     print(HEADER)
     for case in chosen:
-        line = run_apart(case, options.clock)
-        print(line, flush=True)
-        if options.save:
-            save(case, line)
+        row: Row = {}
+        for threads in case.threads:
+            if options.threads in (None, threads):
+                row |= run_apart(case, threads, options.clock)
+        if row:
+            print(line(row), flush=True)
+            if options.save:
+                save(case, row)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ A case is a function that prepares its inputs and returns the calls to time, our
 
 The ratio is the fastest other call's time over ours. With `at_most`, it is ours over the other's:
 for our own run at a tenth of the size, say. A number in place of a call is a recorded time.
+A case runs on one thread and then on two; with `at_most`, on one; with `threads`, on that many.
 """
 
 import gc
@@ -30,7 +31,7 @@ class Case:
     prepare: Callable[[], Calls]
     target: float | None
     at_most: float | None
-    threads: int
+    threads: tuple[int, ...]
 
     @property
     def name(self) -> str:
@@ -41,12 +42,17 @@ CASES: list[Case] = []
 
 
 def case(
-    title: str, *, target: float | None = None, at_most: float | None = None, threads: int = 1
+    title: str,
+    *,
+    target: float | None = None,
+    at_most: float | None = None,
+    threads: int | None = None,
 ) -> Callable[[Callable[[], Calls]], Callable[[], Calls]]:
     """Register a case. With neither `target` nor `at_most`, its ratio is only reported."""
+    counts = (threads,) if threads else (1,) if at_most else (1, 2)
 
     def register(prepare: Callable[[], Calls]) -> Callable[[], Calls]:
-        CASES.append(Case(title, prepare, target, at_most, threads))
+        CASES.append(Case(title, prepare, target, at_most, counts))
         return prepare
 
     return register
