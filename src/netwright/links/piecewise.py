@@ -15,7 +15,7 @@ from netwright.links.entropy import entropy_scores
 from netwright.links.factorization import Factors, factorize, improve, step
 from netwright.links.ordering import Options, Ordering, highest, largest_piece_first
 from netwright.links.wiring import incidence, keep, pieces_of
-from netwright.measure.leiden import communities
+from netwright.measure.groups import communities
 
 _WARM_STEPS, _LIFT, _TOLERANCE = 10, 1e-3, 1e-4
 _RUNG = 1.5

@@ -14,7 +14,7 @@ from netwright.links.curve import largest_pieces
 from netwright.links.entropy import bits, entropy_scores
 from netwright.links.factorization import factorize
 from netwright.links.ordering import Options, Ordering, Piece, highest
-from netwright.measure.leiden import communities
+from netwright.measure.groups import communities
 
 Detector = Callable[[Graph, Generator], Integers]
 """The sizes of a graph's communities."""

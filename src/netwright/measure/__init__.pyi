@@ -13,10 +13,10 @@ from .degrees import degree_distribution as degree_distribution
 from .degrees import max_degree as max_degree
 from .degrees import mean_degree as mean_degree
 from .degrees import strength as strength
+from .groups import communities as communities
+from .groups import modularity as modularity
 from .history import DegreeHistory as DegreeHistory
 from .history import degree_history as degree_history
-from .leiden import communities as communities
-from .leiden import modularity as modularity
 from .overview import Summary as Summary
 from .overview import summary as summary
 from .paths import PathLengths as PathLengths

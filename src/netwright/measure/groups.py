@@ -1,0 +1,77 @@
+"""Communities. Both functions use the undirected simple graph."""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from netwright.core.checks import require_number
+from netwright.core.convert import as_graph
+from netwright.core.errors import InputError
+from netwright.core.graph import Graph
+from netwright.core.types import Floats, GraphLike, Nodes, Seed
+from netwright.measure.connectedness import largest_first
+from netwright.measure.leiden import Level, leiden
+from netwright.measure.weights import positive_weights
+
+
+def communities(
+    g: GraphLike, *, resolution: float = 1.0, weighted: bool = False, rng: Seed = None
+) -> Nodes:
+    """Each node's community, numbered from the largest, by Leiden's search for high `modularity`.
+
+    The search (Traag, Waltman and van Eck 2019) is random and finds a good division, not surely
+    the best. It uses the undirected simple graph, with weights if `weighted`. Each community is
+    connected. A higher `resolution` gives smaller communities.
+
+    Examples
+    --------
+    >>> g = Graph([0, 0, 1, 2, 3, 3, 4], [1, 2, 2, 3, 4, 5, 5])
+    >>> sorted(communities(g, rng=0).tolist())
+    [0, 0, 0, 1, 1, 1]
+    """
+    g, weight = _weighed_skeleton(g, resolution, weighted)
+    rng = np.random.default_rng(rng)
+    if not g.n_edges:
+        return np.arange(g.n_nodes, dtype=np.int32)
+    level = Level(
+        *g.adjacency,
+        weight[g.incident_edges()] if weighted else np.empty(0),
+        _strengths(g, weight) if weighted else g.degree().astype(float),
+    )
+    return largest_first(leiden(level, float(resolution), rng))
+
+
+def modularity(
+    g: GraphLike, groups: ArrayLike, *, resolution: float = 1.0, weighted: bool = False
+) -> float:
+    """The share of edges inside groups, less `resolution` times the share that degrees predict.
+
+    `groups` has a label for each node. This uses the undirected simple graph, with weights if
+    `weighted` (Newman and Girvan 2004). NaN without edges.
+    """
+    g, weight = _weighed_skeleton(g, resolution, weighted)
+    if np.shape(groups) != (g.n_nodes,):
+        raise InputError(f"groups needs {g.n_nodes:,} labels, got shape {np.shape(groups)}")
+    if not g.n_edges:
+        return math.nan
+    label = np.asarray(groups)
+    if label.dtype.kind != "i" or label.min() < 0 or label.max() >= g.n_nodes:
+        label = np.unique(label, return_inverse=True)[1]
+    inside, total = label[g.source] == label[g.target], weight.sum()
+    shares = np.bincount(label, _strengths(g, weight)) / (2 * total)
+    return float(weight @ inside / total - resolution * (shares @ shares))
+
+
+def _strengths(g: Graph, weight: Floats) -> Floats:
+    return np.bincount(g.source, weight, g.n_nodes) + np.bincount(g.target, weight, g.n_nodes)
+
+
+def _weighed_skeleton(g: GraphLike, resolution: float, weighted: bool) -> tuple[Graph, Floats]:
+    require_number("resolution", resolution, above=0)
+    g = as_graph(g).simple(directed=False)
+    if not weighted:
+        return g, np.ones(g.n_edges)
+    weight = positive_weights(g, "weighted modularity")
+    # Only their ratios matter. At this scale no sum overflows, and none is taken for no link.
+    return g, np.maximum(weight / weight.max(initial=0), np.finfo(float).tiny)
