@@ -13,10 +13,11 @@ from numpy.random import Generator
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline, kernel
 from netwright.core.progress import Progress
-from netwright.core.types import Floats, Integers, Mask, Nodes
+from netwright.core.types import Floats, Integers, Nodes
 
 _DESCENTS = 2  # the second starts from the first's answer
 _VISITS_A_CALL = 2**19
+_BLOCK = 1024
 _LEAST_GAIN = 1e-12  # as a share of a node's strength: rounding must not move it to and fro
 # A group's row holds its strength, and the weight of the links to it from the node in hand.
 _STRENGTH, _PULL = 0, 1
@@ -46,39 +47,49 @@ def _descend(graph: Level, label: Nodes, price: float, rng: Generator, bar: Prog
     place = np.arange(len(label), dtype=np.int32)
     while True:
         n = len(label)
-        order = np.arange(n, dtype=np.int32)
-        rng.shuffle(order)
+        order = _visiting_order(n, rng)
         moves = _start_moves(graph.strength, label, order)
         while _move(*graph, price, label, *moves):
             bar.advance()
         part, n_parts = _refine(*graph, price, label, order)
         if n_parts == n:
             return place
-        indptr, indices, weight, strength, label = _merge(*graph, label, part, n_parts)
+        indices, weight = np.empty(len(graph.indices), np.int32), np.empty(len(graph.indices))
+        indptr, strength, label = _merge(*graph, label, part, n_parts, indices, weight)
+        indices = indices[: indptr[-1]]
         indptr.setflags(write=False)  # as a Graph's are, so that the kernels compile once
         indices.setflags(write=False)
         graph, place = Level(indptr, indices, weight, strength), part[place]
         bar.advance()
 
 
+def _visiting_order(n: int, rng: Generator) -> Nodes:
+    """A random order that keeps to one block of nodes at a time, to stay in the cache."""
+    if n <= _BLOCK:
+        return rng.permutation(n).astype(np.int32)
+    starts = _BLOCK * rng.permutation(-(-n // _BLOCK))
+    order = np.add.outer(starts, rng.permutation(_BLOCK), dtype=np.int32)
+    return order[order < n]
+
+
 @kernel
 def _start_moves(
     strength: Floats, label: Nodes, order: Nodes
-) -> tuple[Floats, Nodes, Nodes, Nodes, Mask, Integers]:
+) -> tuple[Floats, Nodes, Nodes, Nodes, Floats, Integers]:
     n = len(label)
     groups, size = np.zeros((n, 2)), np.zeros(n, np.int32)
-    queue, waiting = np.empty(n + 1, np.int32), np.empty(n, np.bool_)
+    queue, lead = np.empty(n + 1, np.int32), np.empty(n)
     for node in range(n):
         groups[label[node], _STRENGTH] += strength[node]
         size[label[node]] += 1
-        queue[node], waiting[node] = order[node], True
+        queue[node], lead[node] = order[node], -1.0
     unused, n_unused = np.empty(n + 1, np.int32), 0
     for group in range(n):
         unused[n_unused] = group
         n_unused += not size[group]
     cursors = np.zeros(3, np.int64)
     cursors[1], cursors[2] = n, n_unused
-    return groups, size, unused, queue, waiting, cursors
+    return groups, size, unused, queue, lead, cursors
 
 
 @kernel
@@ -93,12 +104,16 @@ def _move(
     size: Nodes,
     unused: Nodes,
     queue: Nodes,
-    waiting: Mask,
+    lead: Floats,
     cursors: Integers,
 ) -> bool:
-    """Move nodes from a ring-shaped queue to their best communities. True if some still wait."""
+    """Move nodes from a ring-shaped queue to their best communities. True if some still wait.
+
+    A node's `lead` bounds how much better its community is than any other, as far as links go.
+    Its neighbours' moves wear that down, and it is in the queue while that is below 0.
+    """
     n = len(label)
-    met = np.empty(n + 1, np.uint32)
+    met = np.empty(n, np.int32)
     head, tail, n_unused = cursors[0], cursors[1], cursors[2]
     for _ in range(max(_VISITS_A_CALL, n >> 4)):
         if head == tail:
@@ -107,12 +122,12 @@ def _move(
             _look_ahead(indptr, indices, weight, strength, queue, head)
         node = np.uint32(queue[head])
         head = head + 1 if head < n else 0
-        waiting[node] = False
         home, cost = np.uint32(label[node]), price * strength[node]
         n_met = _gather(indptr, indices, weight, node, label, groups, met, 0)
         groups[home, _STRENGTH] -= strength[node]
         stay = groups[home, _PULL] - cost * groups[home, _STRENGTH] if size[home] > 1 else 0.0
-        best, gain = _best(groups, met, n_met, cost)
+        best, gain, second = _best(groups, met, n_met, cost)
+        lead[node] = max(gain - second, 0.0)
         if gain < 0 and size[home] > 1:
             best, gain = np.uint32(unused[n_unused - 1]), 0.0
         if gain <= stay + _LEAST_GAIN * strength[node]:
@@ -126,12 +141,13 @@ def _move(
         size[home] -= 1
         unused[n_unused] = home
         n_unused += not size[home]
-        for slot in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
-            other = np.uint32(indices[slot])
-            woken = (label[other] != best) & (not waiting[other])
-            waiting[other] |= woken
+        for link in range(n_met):
+            slot = np.uint32(indptr[node] + link)
+            other, loss = np.uint32(indices[slot]), (met[link] != best) + (met[link] == home)
+            before = lead[other]
+            lead[other] = after = before - loss * (weight[slot] if len(weight) else 1.0)
             queue[np.uint32(tail)] = other
-            tail += woken
+            tail += (after < 0) & (before >= 0)
             tail = tail if tail <= n else 0
     cursors[0], cursors[1], cursors[2] = head, tail, n_unused
     return bool(head != tail)
@@ -149,7 +165,7 @@ def _refine(
 ) -> tuple[Nodes, int]:
     """Let each node that is still alone join a part of its community. Number the parts from 0."""
     n = len(label)
-    groups, met = np.zeros((n, 2)), np.empty(n + 1, np.uint32)
+    groups, met = np.zeros((n, 2)), np.empty(n, np.int32)
     part, joined = np.empty(n, np.int32), np.zeros(n, np.bool_)
     for node in range(n):
         part[node], groups[node, _STRENGTH] = node, strength[node]
@@ -160,14 +176,11 @@ def _refine(
         if joined[node]:
             continue
         n_met = _gather(indptr, indices, weight, node, part, groups, met, 0)
-        kept = 0
-        for place in range(n_met):  # a part bears the number of one of its nodes
-            group = met[np.uint32(kept)] = met[place]
-            inside = label[group] == label[node]
-            groups[group, _PULL] *= inside
-            kept += inside
-        best, gain = _best(groups, met, kept, price * strength[node])
-        if gain >= 0:
+        for link in range(n_met):  # a part bears the number of one of its nodes
+            group = np.uint32(met[link])
+            groups[group, _PULL] *= label[group] == label[node]
+        best, gain, _ = _best(groups, met, n_met, price * strength[node])
+        if gain > 0:
             part[node], joined[best] = best, True
             groups[best, _STRENGTH] += strength[node]
     n_parts = 0
@@ -188,7 +201,9 @@ def _merge(
     label: Nodes,
     part: Nodes,
     n_parts: int,
-) -> tuple[Nodes, Nodes, Floats, Floats, Nodes]:
+    new_indices: Nodes,
+    new_weight: Floats,
+) -> tuple[Nodes, Floats, Nodes]:
     """The level whose nodes are the parts, and its communities, numbered from 0."""
     n = len(label)
     ends, members = np.zeros(n_parts + 2, np.int32), np.empty(n, np.int32)
@@ -200,29 +215,30 @@ def _merge(
         members[ends[part[node] + 1]] = node
         ends[part[node] + 1] += 1
     new_indptr, new_label = np.zeros(n_parts + 1, np.int32), np.empty(n_parts, np.int32)
-    new_indices, new_weight = np.empty(len(indices) + 1, np.int32), np.empty(len(indices) + 1)
     new_strength, number = np.zeros(n_parts), np.zeros(n, np.int32)
-    groups, met = np.zeros((n_parts, 2)), np.empty(n_parts + 1, np.uint32)
+    groups = np.zeros((n_parts, 2))
     filled = n_labels = 0
     for whole in range(n_parts):
-        n_met = 0
+        n_met = filled
         for turn in range(ends[whole], ends[whole + 1]):
             if turn + 16 < n:
                 _look_ahead(indptr, indices, weight, strength, members, turn)
             node = np.uint32(members[turn])
-            n_met = _gather(indptr, indices, weight, node, part, groups, met, n_met)
+            n_met = _gather(indptr, indices, weight, node, part, groups, new_indices, n_met)
             new_strength[whole] += strength[node]
-        for place in range(n_met):
-            other = new_indices[np.uint32(filled)] = met[place]
-            new_weight[np.uint32(filled)], groups[other, _PULL] = groups[other, _PULL], 0.0
-            filled += other != whole
+        groups[whole, _PULL] = 0.0
+        for slot in range(np.uint32(filled), np.uint32(n_met)):  # keep each neighbour's first link
+            other = np.uint32(new_indices[slot])
+            pull, groups[other, _PULL] = groups[other, _PULL], 0.0
+            new_indices[np.uint32(filled)], new_weight[np.uint32(filled)] = other, pull
+            filled += pull > 0
         new_indptr[whole + 1] = filled
         community = label[members[ends[whole]]]
         if not number[community]:
             n_labels += 1
             number[community] = n_labels
         new_label[whole] = number[community] - 1
-    return new_indptr, new_indices[:filled], new_weight[:filled], new_strength, new_label
+    return new_indptr, new_strength, new_label
 
 
 @inline
@@ -236,26 +252,33 @@ def _gather(
     met: Nodes,
     n_met: int,
 ) -> int:
-    """Add a node's links to the pull of its neighbours' groups, and list those newly met."""
-    for slot in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
-        group = met[np.uint32(n_met)] = np.uint32(label[np.uint32(indices[slot])])
-        pull = groups[group, _PULL]
-        groups[group, _PULL] = pull + (weight[slot] if len(weight) else 1.0)
-        n_met += pull == 0
-    return n_met
+    """List the groups of a node's neighbours after the `n_met` there, and add to their pulls."""
+    first, degree = np.uint64(indptr[node]), np.uint64(indptr[node + 1] - indptr[node])
+    at = np.uint64(n_met)
+    for link in range(degree):  # a loop of its own, so that the cache misses overlap
+        group = met[at + link] = label[np.uint32(indices[first + link])]
+        prefetch(groups, 2 * group)
+    for link in range(degree):
+        groups[np.uint32(met[at + link]), _PULL] += weight[first + link] if len(weight) else 1.0
+    return n_met + int(np.int64(degree))
 
 
 @inline
-def _best(groups: Floats, met: Nodes, n_met: int, cost: float) -> tuple[int, float]:
-    """The group that gains most from the node in hand, and that gain. Clears the pulls."""
-    best, most = np.uint32(0), -np.inf
+def _best(groups: Floats, met: Nodes, n_met: int, cost: float) -> tuple[int, float, float]:
+    """The group that gains most from the node in hand, its gain, and the next gain or 0.
+
+    This clears the pulls, so a group that is listed again gains less than 0.
+    """
+    best, most, second = np.uint32(0), -np.inf, 0.0
     for place in range(n_met):
-        group = met[place]
+        group = np.uint32(met[place])
         gain = groups[group, _PULL] - cost * groups[group, _STRENGTH]
         groups[group, _PULL] = 0.0
         best = group if gain > most else best
+        least = most if gain > most else gain
+        second = least if least > second else second
         most = gain if gain > most else most
-    return best, most
+    return best, most, second
 
 
 @inline
