@@ -18,8 +18,8 @@ from .io.writing import write as write
 from .pages.gallery import reproduce as reproduce
 from .pages.page import Page as Page
 from .pages.report.assemble import report as report
+from .study.comparing import compare as compare
 from .study.comparison import Comparison as Comparison
-from .study.comparison import compare as compare
 from .study.small_worldness import SmallWorld as SmallWorld
 from .study.small_worldness import small_world as small_world
 from .study.sweeps import Sweep as Sweep

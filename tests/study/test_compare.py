@@ -33,6 +33,33 @@ def test_a_statistic_that_cannot_vary_has_no_z():
     assert math.isnan(row.z)
 
 
+@pytest.mark.parametrize(
+    ("names", "samples", "verdict"),
+    [
+        (
+            ["mean_degree", "mean_clustering", "assortativity"],
+            39,
+            "not explain the network's higher mean clustering, and lower assortativity (p",
+        ),
+        (["mean_degree"], 39, "no statistic tells the network from the model"),
+        (["max_degree"], 38, "too few for a test at the 5% level. Outside them all is the"),
+    ],
+)
+def test_it_closes_with_a_verdict(names, samples, verdict):
+    result = nw.compare(KARATE, ErdosRenyi(34, 78), statistics=names, samples=samples, rng=0)
+    assert verdict in result.view().notes[-1]
+
+
+def test_at_fixed_degrees_the_plot_is_of_the_farthest_statistic(ax):
+    fixed, names = nw.ensembles.microcanonical(KARATE), ["max_degree", "triangle_count"]
+    result = nw.compare(KARATE, fixed, statistics=names, samples=50, rng=0)
+    assert result.plot(ax).get_xlabel() == "triangle count"
+    counts, edges, _ = ax.patches[0].get_data()
+    assert counts @ (edges[1:] + edges[:-1]) / 2 == result.simulated("triangle_count").sum()
+    with pytest.raises(nw.InputError, match="one of 'max_degree', 'triangle_count'"):
+        result["triangles"]
+
+
 def test_theory_stands_beside_our_measures_only():
     def transitivity(g):
         return 0.0

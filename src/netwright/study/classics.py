@@ -13,7 +13,8 @@ from netwright.core.types import Seed
 from netwright.core.view import Table, View, listed, show
 from netwright.measure import mean_clustering, mean_degree
 from netwright.models import BarabasiAlbert, Gilbert, WattsStrogatz
-from netwright.study.comparison import Comparison, Statistic, compare
+from netwright.study.comparing import compare
+from netwright.study.comparison import Comparison, Statistic
 
 FEATURES = {
     "max_degree": "largest degree",

@@ -15,7 +15,8 @@ from netwright.measure.paths import affordable_sources
 from netwright.pages.page import Picture, Section
 from netwright.pages.report.subject import Subject
 from netwright.plot import style
-from netwright.study.comparison import Comparison, Statistic, compare
+from netwright.study.comparing import compare
+from netwright.study.comparison import Comparison, Statistic
 
 TITLE = "What the degrees explain"
 

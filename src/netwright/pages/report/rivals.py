@@ -17,7 +17,7 @@ def section(subject: Subject) -> Section:
     classics = beside_classics(subject.skeleton, rng=subject.rng("classics"))
     figure, axes = style.panels(3, size=(3.1, 2.9))
     for ax, (name, comparison) in zip(axes, classics.comparisons.items(), strict=True):
-        comparison.plot(ax).set_title(name, loc="left", fontsize=10)
+        comparison.plot_degrees(ax).set_title(name, loc="left", fontsize=10)
         if ax is not axes[0]:
             ax.set_ylabel("")
             ax.legend().remove()
