@@ -75,7 +75,10 @@ def require_filled(n_columns: int, n_rows: int, n_values: int) -> None:
 def is_missing(column: Array) -> Array:
     """Where a column holds None, NaN or NaT."""
     if column.dtype.kind == "O":
-        gaps = (v is None or (isinstance(v, float) and v != v) for v in column.tolist())
+        values = column.tolist()
+        if set(map(type, values)) <= {str, int}:
+            return np.zeros(len(column), bool)
+        gaps = (v is None or (isinstance(v, float) and v != v) for v in values)
         return np.fromiter(gaps, bool, len(column))
     return np.asarray(column != column)
 
@@ -120,7 +123,8 @@ def assemble(
     if "weight" in edges:
         if (gaps := is_missing(edges["weight"])).any():
             notes.append(f"Edges without a weight ({gaps.sum():,} of {len(gaps):,}) weigh 1.")
-        edges["weight"] = _as_weights(np.where(gaps, 1, edges["weight"]))
+            edges["weight"] = np.where(gaps, 1, edges["weight"])
+        edges["weight"] = _as_weights(edges["weight"])
     source, target = np.asarray(source, np.int32), np.asarray(target, np.int32)
     if "side" not in nodes and (side := _side(nodes, source, target)) is not None:
         nodes["side"] = side

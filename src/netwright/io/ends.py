@@ -57,6 +57,11 @@ def names_from(ids: Array) -> Array:
     return np.fromiter(chain.from_iterable(texts), object, len(ids))
 
 
+def counted_names(n: int) -> Deferred:
+    """The names of nodes that are counted from 1."""
+    return Deferred(np.arange(1, n + 1), names_from)
+
+
 def two_sided(left: Array, right: Array) -> tuple[Array, Array]:
     """The names and the sides of two sets of nodes. Names gain L and R if they would clash."""
     if not set(left.tolist()).isdisjoint(right.tolist()):

@@ -7,97 +7,83 @@ import polars as pl
 
 from netwright.core.columns import made
 from netwright.core.graph import Graph
-from netwright.io.choices import Choices, quoted
+from netwright.core.types import Array
+from netwright.io.choices import Choices
+from netwright.io.document import Attribute, Document
 from netwright.io.losses import Losses
-from netwright.io.markup import DEFAULT, Attribute, Document, Printed, write_lines, xml_columns
+from netwright.io.markup import Printed, write_lines, xml_columns
 from netwright.io.opening import Content
 from netwright.io.rows import Rows
+from netwright.io.tree import ABSENT
 
-# What a tag may say of itself: the column that it goes to, and its type.
+# What a tag or its spells may say of it, and the column that this goes to.
 _OWN = {
-    "node": {"label": ("label", "string"), "start": ("birth", "string"), "pid": ("pid", "string")},
-    "edge": {
-        "weight": ("weight", "double"),
-        "start": ("time", "string"),
-        "kind": ("kind", "string"),
-    },
-}
-_OWN["node"] |= {"timestamp": _OWN["node"]["start"], "end": ("end", "string")}
-_OWN["edge"] |= {key: _OWN["node"][key] for key in ("label", "end")} | {
-    "timestamp": ("time", "string")
+    "node": {"label": "label", "start": "birth", "timestamp": "birth", "end": "end", "pid": "pid"},
+    "edge": {"weight": "weight", "start": "time", "timestamp": "time", "end": "end"}
+    | {"kind": "kind", "label": "label"},
 }
 
 
 def read(content: Content, choices: Choices) -> Rows:
     """Read the graph. Nodes are named by their ids, and an edge's start is its time."""
-    rows = _Gexf("GEXF").rows(content.data)
+    document = Document(content.data, "GEXF")
+    graph = document.graph(document.tree.named("<graph"))
+    directed = document.says(graph, "defaultedgetype").distinct == ["directed"]
+    _take_declared(document)
+    _take_own(document)
+    arcs = document.says(document.holders["edge"], "type").where(
+        lambda text: directed if text is None else text == "directed"
+    )
+    rows = document.rows(directed, arcs)
     if "label" in rows.nodes and np.array_equal(rows.nodes["label"], made(rows.names)):
         del rows.nodes["label"]
     return rows
 
 
-class _Gexf(Document):
-    _holder = "node"
-    _declared = Attribute("")
+def _take_declared(document: Document) -> None:
+    tree = document.tree
+    declared = tree.named("<attribute")
+    classes = document.says(tree.parent[declared], "class").tolist()
+    for kind, (default, key, name, type) in zip(
+        classes, document.declarations(declared, "id", "title", "type"), strict=True
+    ):
+        attributes = document.attributes["edge" if kind == "edge" else "node"]
+        attributes[key or ""] = Attribute(key or "" if name is None else name, type, default)
+    for kind, rows, elements in document.within(tree.named("<attvalue")):
+        # Gephi leaves a changing weight undeclared.
+        document.attributes[kind].setdefault("weight", Attribute("weight", "double"))
+        keys, values = tree.child(elements, "for"), tree.child(elements, "value")
+        keys = np.where(keys == ABSENT, tree.child(elements, "id"), keys)
+        for attribute, places in document.by_key(kind, elements, keys, "attribute"):
+            attribute.given.append((rows.take(places), values.take(places)))
 
-    def start(self, tag: str, values: dict[str, str]) -> None:
-        self.open.append(tag)
-        if tag == "edge":
-            if "type" in values:
-                self.exceptions[len(self.ends) // 2] = values["type"] == "directed"
-            self.ends += values.get("source"), values.get("target")
-        elif tag == "node":
-            self.ids.append(values.get("id"))
-        elif tag == "attvalue":
-            key = values.get("for") or values.get("id", "")
-            attribute = self.attributes[self._holder].get(key) or self._undeclared(key)
-            self._set(attribute, values.get("value", ""))
-            return
-        else:
-            self.enter_other()
-            self._start_other(tag, values)
-            return
-        self._holder = tag
-        self.lines[tag].append(self.parser.CurrentLineNumber)
-        if len(self.open) > 5:
-            self.enter_other()
-        for key in values.keys() & _OWN[tag].keys():
-            self._set(self._own(*_OWN[tag][key]), values[key])
 
-    def _start_other(self, tag: str, values: dict[str, str]) -> None:
-        if tag == "graph":
-            self.directed = values.get("defaultedgetype") == "directed"
-        elif tag == "attributes":
-            self._holder = "edge" if values.get("class") == "edge" else "node"
-        elif tag == "attribute":
-            key = values.get("id", "")
-            self._declared = Attribute(values.get("title", key), values.get("type", "string"))
-            self.attributes[self._holder][key] = self._declared
-        elif tag == "default":
-            self.want_text(self._declared, DEFAULT)
-        elif tag == "spell":
-            for key in values.keys() & {"start", "timestamp", "end"}:
-                self._set(self._own(*_OWN[self._holder][key]), values[key])
-        elif ":" in tag and self.lines[self._holder]:  # viz:position and the like
-            for key, text in values.items():
-                name = tag.partition(":")[2] + f"_{key}" * (key != "value")
-                is_text = key in ("hex", "uri") or name == "shape"
-                self._set(self._own(name, "string" if is_text else "double"), text)
+def _take_own(document: Document) -> None:
+    tree = document.tree
 
-    def _own(self, name: str, kind: str) -> Attribute:
-        attributes, key = self.attributes[self._holder], f"\0{name}"
-        return attributes.get(key) or attributes.setdefault(key, Attribute(name, kind))
-
-    def _undeclared(self, key: str) -> Attribute:
-        if key != "weight":  # which Gephi leaves undeclared
-            raise self.refuse(f"no <attribute> declares {quoted(key)} for {self._holder}s")
-        return self._own("weight", "double")
-
-    def _set(self, attribute: Attribute, text: str) -> None:
-        if attribute.texts.setdefault(len(self.lines[self._holder]) - 1, text) != text:
-            self.notes.append(
-                f"Kept only the first value of {quoted(attribute.name)}, where it changes."
+    def give(kind: str, name: str, type: str, rows: Array, items: Array) -> None:
+        attributes, is_given = document.attributes[kind], items != ABSENT
+        if is_given.any():
+            is_shared = name in attributes and attributes[name].name == name == "weight"
+            attribute = attributes.setdefault(
+                name if is_shared else f"\0{name}", Attribute(name, type)
             )
+            attribute.given.append((rows[is_given], items[is_given]))
+
+    whole = [(kind, np.arange(len(tags)), tags) for kind, tags in document.holders.items()]
+    for kind, rows, elements in (*whole, *document.within(tree.named("<spell"))):
+        for key, name in _OWN[kind].items():
+            type = "double" if name == "weight" else "string"
+            give(kind, name, type, rows, tree.child(elements, key))
+    drawing = [name for name in tree.names if name[:1] == "<" and ":" in name]  # viz:position
+    for kind, rows, elements in document.within(tree.named(*drawing)):
+        for tag, places in tree.by_name(elements):
+            items, holders = tree.children(elements[places])
+            for key, given in tree.by_name(items):
+                name = tag.partition(":")[2] + f"_{key}" * (key != "value")
+                type = "string" if key in ("hex", "uri") or name == "shape" else "double"
+                if not key.startswith(("<", "xmlns")) and key not in ("start", "end"):
+                    give(kind, name, type, rows[places[holders[given]]], items[given])
 
 
 def write(g: Graph, file: IO[bytes], losses: Losses) -> None:

@@ -3,118 +3,204 @@
 import html
 import re
 from collections.abc import Iterator
-from itertools import islice
+from contextlib import suppress
 from typing import IO, Any
 
 import numpy as np
 import polars as pl
 
-from netwright.core.attributes import columns_of
-from netwright.core.columns import made
+from netwright.core.attributes import column_of, require_filled
 from netwright.core.errors import InputError
 from netwright.core.export import has_repeats, node_attributes
 from netwright.core.graph import Graph
+from netwright.core.kernel import inline, kernel
+from netwright.core.types import Array
+from netwright.io import tree as trees
 from netwright.io.choices import Choices, quoted
 from netwright.io.losses import Losses
 from netwright.io.markup import printed, write_lines
 from netwright.io.opening import Content
-from netwright.io.rows import Rows, labels_or_ids, rows_by_id
+from netwright.io.rows import Rows, labels_or_ids, mentions_of, rows_by_id
+from netwright.io.tree import MAX_DEPTH, State, Tree, all_but, byte_at, put, skip
 
-MAX_DEPTH = 100
+_OPEN, _CLOSE, _QUOTE, _HASH = b'[]"#'
+_BLANK = ~all_but(b" \t\n\v\f\r") & all_but(b"")
+_IN_KEY = np.array([bool(re.match(rb"[\w.\x80-\xc1\xc3-\xff-]", bytes([b]))) for b in range(256)])
+_FIRST_IN_KEY = np.array([bool(re.match(rb"[A-Za-z_]", bytes([b]))) for b in range(256)])
+_BARE = all_but(b'[]"\xc2') & ~_BLANK
+_IN_QUOTES, _IN_LINE = all_but(b'"'), all_but(b"\r\n")
 
-# A key with its value or its bracket; or a closing bracket, a comment, or something stray.
-_ITEM = re.compile(
-    r'\s*+(?:([A-Za-z_][\w.-]*+)\s*+(\[|"[^"]*+"|[^\s\[\]"]++)|(\]|#[^\n\r]*+|\S++))'
-)
 _KEY = re.compile(r"[A-Za-z]\w*", re.ASCII)
 _ENTITY = re.compile(r"&(?:#(\d{1,7})|\w+|#x[0-9A-Fa-f]{1,6});")
 _CREATOR = "netwright"
 
-_Record = dict[str, Any]
+# For each key, the rows that give it and the items that they give, in the order of the text.
+_Fields = dict[str, tuple[Array, Array]]
 
 
 def read(content: Content, choices: Choices) -> Rows:
     """Read the graph. Nested lists are flattened, so that `graphics [ x 1 ]` gives `graphics_x`."""
-    text = content.data.decode().rstrip()
-    top, nodes, edges = _parse(text)
-    if "graph" not in top:
+    tree, top = _tree(content.data), np.zeros(1, np.int64)
+    graph = _lists(tree, tree.children(top)[0], "graph")
+    if not len(graph):
         raise InputError("it holds no 'graph [ ... ]', so it is not GML")
-
-    def place_of(kind: str, row: int) -> str:
-        opened = (item for item in _ITEM.finditer(text) if item.group(1, 2) == (kind, "["))
-        return _line(text, next(islice(opened, row, None), None))
-
-    ends = [edge.pop(end, None) for edge in edges for end in ("source", "target")]
-    if top["graph"].get("directed", 0) not in (0, 1):
-        raise InputError(f"'directed' must be 0 or 1, got {quoted(top['graph']['directed'])}")
-    ids, directed = [node.pop("id", None) for node in nodes], top["graph"].get("directed") == 1
-    rows = rows_by_id("GML", ids, ends, directed, place_of)
-    rows.nodes, rows.edges = columns_of(nodes), columns_of(edges)
+    if len(graph) > 1:
+        raise InputError(f"{tree.line(graph[1])}: a second graph starts; a file may hold one")
+    (directed,) = tree.values(tree.child(graph, "directed")).distinct
+    if directed not in (None, 0, 1):
+        raise InputError(f"'directed' must be 0 or 1, got {quoted(directed)}")
+    members, _ = tree.children(graph)
+    lists = {kind: _lists(tree, members, kind) for kind in ("node", "edge")}
+    n, m = map(len, lists.values())
+    nodes, edges = (_fields(tree, each) for each in lists.values())
+    ends = _take(tree, edges, "source", m), _take(tree, edges, "target", m)
+    mentions = mentions_of(tree, _take(tree, nodes, "id", n), *ends)
+    rows = rows_by_id(
+        "GML", mentions, n, lambda kind, row: tree.line(lists[kind][row]), declare=False
+    )
+    rows.directed, rows.nodes, rows.edges = (
+        directed == 1,
+        _columns(tree, nodes, n),
+        _columns(tree, edges, m),
+    )
     key = "label" if "label" in rows.nodes else "name"  # igraph writes names
-    rows.names = labels_or_ids(made(rows.names), rows.nodes, rows.notes, key)
-    if top.get("Creator") != _CREATOR:
+    rows.names = labels_or_ids(rows.names, rows.nodes, rows.notes, key)
+    if tree.values(tree.child(top, "Creator")).distinct != [_CREATOR]:
         rows.weigh_by_value()
     return rows
 
 
-def _parse(text: str) -> tuple[_Record, list[_Record], list[_Record]]:
-    top: _Record = {}
-    lists: dict[str, list[_Record]] = {"node": [], "edge": []}
-    record, prefix = top, ""
-    outer: list[tuple[_Record, str]] = []
-    values: dict[str, Any] = {}
-
-    def refuse(index: int, cause: str) -> InputError:
-        item = next(islice(_ITEM.finditer(text), index, None))
-        return InputError(f"{_line(text, item)}: {cause}")
-
-    for index, (key, token, other) in enumerate(_ITEM.findall(text)):
-        if token == "[":
-            outer.append((record, prefix))
-            if len(outer) == 2 and key in lists and record is top.get("graph"):
-                lists[key].append(record := {})
-            elif len(outer) == 1 and key == "graph":
-                if key in top:
-                    raise refuse(index, "a second graph starts; a file may hold one")
-                record = top[key] = {}
-            elif len(outer) > MAX_DEPTH or len(prefix) > 100 * MAX_DEPTH:
-                raise refuse(index, f"lists are nested past the limit of {MAX_DEPTH}")
-            else:
-                prefix += f"{key}_"
-        elif key:
-            if token not in values:
-                values[token] = _value(token)
-            if prefix:
-                key = prefix + key
-            if key not in record:
-                record[key] = values[token]
-            elif key in ("id", "source", "target", "graph"):
-                raise refuse(index, f"{key!r} is given twice")
-            elif isinstance(record[key], list):
-                record[key].append(values[token])
-            else:
-                record[key] = [record[key], values[token]]
-        elif other == "]" and outer:
-            record, prefix = outer.pop()
-        elif other[0] != "#":
-            raise refuse(index, f"expected a key and its value, got {quoted(other)}")
-    if outer:
+def _tree(data: bytes) -> Tree:
+    table, status, at = trees.scan(data, _scan)
+    if status == trees.DONE:
+        return Tree(data, table, _decode)
+    if at == len(data):
         raise InputError("the file ends inside a list: it is cut short, or lacks a ']'")
-    if not isinstance(top.get("graph", {}), dict):
-        del top["graph"]
-    return top, lists["node"], lists["edge"]
+    found = quoted(data[at : at + 300].split()[0].decode(errors="ignore"))
+    cause = f"expected a key and its value, got {found}"
+    cause = cause if status == trees.BROKEN else f"lists are nested past the limit of {MAX_DEPTH}"
+    raise InputError(f"{trees.line_at(data, at)}: {cause}")
+
+
+@kernel
+def _scan(
+    data: Array, at: int, until: int, table: Array, count: int, inside: int, depth: int
+) -> State:
+    while at < until:
+        at = _past_blanks(data, at)
+        first = byte_at(data, at)
+        if first == _CLOSE and inside:
+            table[trees.AFTER, np.uint64(inside)] = count
+            inside = np.int64(table[trees.PARENT, np.uint64(inside)])  # type: ignore[assignment]
+            at, depth = at + 1, depth - 1
+            continue
+        if first == _HASH:
+            at = skip(data, at, _IN_LINE)
+            continue
+        if not _FIRST_IN_KEY[first]:
+            return (
+                trees.BROKEN if inside or at < len(data) else trees.DONE,
+                at,
+                count,
+                inside,
+                depth,
+            )
+        if count == table.shape[1]:
+            return trees.FULL, at, count, inside, depth
+        key = at, skip(data, at, _IN_KEY)
+        start = _past_blanks(data, key[1])
+        first = byte_at(data, start)
+        if first == _QUOTE:
+            stop = skip(data, start + 1, _IN_QUOTES)
+            stop = stop + 1 if byte_at(data, stop) == _QUOTE else start
+        else:
+            stop = start + 1 if first == _OPEN else skip(data, start, _BARE)
+        if stop == start or (first == _OPEN and depth == MAX_DEPTH):
+            return trees.BROKEN if stop == start else trees.TOO_DEEP, at, count, inside, depth
+        put(table, count, inside, key, (start, stop))
+        if first == _OPEN:
+            inside, depth = count, depth + 1
+        at, count = stop, count + 1
+    return trees.GOING, at, count, inside, depth
+
+
+@inline
+def _past_blanks(data: Array, at: int) -> int:
+    at = skip(data, at, _BLANK)
+    while byte_at(data, at) == 0xC2 and byte_at(data, at + 1) == 0xA0:  # a no-break space
+        at = skip(data, at + 2, _BLANK)
+    return at
+
+
+def _lists(tree: Tree, items: Array, key: str) -> Array:
+    items = items[tree.is_named(items, key)]
+    return items[tree.opens_with(items, "[")]  # type: ignore[no-any-return]
+
+
+def _fields(tree: Tree, records: Array) -> _Fields:
+    parts: dict[str, list[tuple[Array, Array]]] = {}
+
+    def walk(lists: Array, rows: Array | None, prefix: str) -> None:
+        if len(prefix) > 100 * MAX_DEPTH:
+            raise InputError(f"{tree.line(lists[0])}: the keys of nested lists are too long")
+        members, holders = tree.children(lists)
+        holders = holders if rows is None else rows[holders]
+        for key, places in tree.by_name(members):
+            items, rows = members.take(places), holders.take(places)
+            if (nested := tree.opens_with(items, "[")).any():
+                walk(items[nested], rows[nested], f"{prefix}{key}_")
+                items, rows = items[~nested], rows[~nested]
+            if len(items):
+                parts.setdefault(prefix + key, []).append((rows, items))
+
+    walk(records, None, "")
+    return {
+        key: each[0] if len(each) == 1 else tuple(np.sort(np.concatenate(each, axis=1)))
+        for key, each in parts.items()
+    }
+
+
+def _take(tree: Tree, fields: _Fields, key: str, length: int) -> Array:
+    """Take out a key that a row may give only once, as each row's item."""
+    rows, items = fields.pop(key, np.empty((2, 0), int))
+    if (twice := rows[1:] == rows[:-1]).any():
+        raise InputError(f"{tree.line(items[1:][twice][0])}: {key!r} is given twice")
+    return trees.spread(rows, items, length)
+
+
+def _columns(tree: Tree, fields: _Fields, length: int) -> dict[str, Array]:
+    """A column for each key. A row that gives a key more than once has a list."""
+    require_filled(len(fields), length, sum(len(rows) for rows, _ in fields.values()))
+    columns = {}
+    for key, (rows, items) in fields.items():
+        if (rows[1:] > rows[:-1]).all():
+            columns[key] = tree.values(trees.spread(rows, items, length)).column()
+            continue
+        given: list[list[Any]] = [[] for _ in range(length)]
+        for row, value in zip(rows.tolist(), tree.values(items).tolist(), strict=True):
+            given[row].append(value)
+        columns[key] = column_of([each if len(each) > 1 else [*each, None][0] for each in given])
+    return columns
+
+
+def _decode(joined: str) -> list[Any]:
+    if joined[0] == '"' and "&" not in joined and (texts := trees.unwrapped(joined, '"', '"')):
+        return texts
+    spellings = trees.apart(joined)
+    with suppress(ValueError):  # most often, all are whole or all have a point
+        return list(map(float if joined.count(".") == len(spellings) else int, spellings))
+    return list(map(_value, spellings))
 
 
 def _value(token: str) -> object:
     if token[0] == '"':
         return _ENTITY.sub(_character, token[1:-1]) if "&" in token else token[1:-1]
-    try:
-        return int(token)
-    except ValueError:
+    for parse in (float,) if "." in token else (int, float):
         try:
-            return float(token)
+            return parse(token)
         except ValueError:
-            return token
+            pass
+    return token
 
 
 def _character(entity: re.Match[str]) -> str:
@@ -122,11 +208,6 @@ def _character(entity: re.Match[str]) -> str:
     return (
         chr(int(entity[1])) if entity[1] and int(entity[1]) < 0xD800 else html.unescape(entity[0])
     )
-
-
-def _line(text: str, item: re.Match[str] | None) -> str:
-    place = len(text) if item is None else item.end() - len(item[0].lstrip())
-    return f"line {len(text[: place + 1].splitlines())}"
 
 
 def write(g: Graph, file: IO[bytes], losses: Losses) -> None:

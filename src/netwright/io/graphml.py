@@ -2,77 +2,70 @@
 
 from typing import IO
 
+import numpy as np
 import polars as pl
 
 from netwright.core.graph import Graph
-from netwright.io.choices import Choices, quoted
+from netwright.io.choices import Choices
+from netwright.io.document import Attribute, Document
 from netwright.io.losses import Losses
-from netwright.io.markup import DEFAULT, Attribute, Document, Printed, write_lines, xml_columns
+from netwright.io.markup import Printed, write_lines, xml_columns
 from netwright.io.opening import Content
 from netwright.io.rows import Rows
 
 
 def read(content: Content, choices: Choices) -> Rows:
     """Read the graph. Nodes are named by their ids, and graphs inside nodes are flattened."""
-    return _GraphML().rows(content.data)
+    document = Document(content.data, "GraphML")
+    tree = document.tree
+    document.require_none(
+        tree.named("<hyperedge"), "a <hyperedge> is not part of a network of pairs"
+    )
+    for kind, holders in document.holders.items():
+        strays = holders[~tree.is_named(tree.parent.take(holders), "<graph")]
+        document.require_none(strays, f"a <{kind}> here is not part of a network of pairs")
+    directed = _is_directed(document)
+    _take_data(document)
+    arcs = document.says(document.holders["edge"], "directed").where(
+        lambda text: directed if text is None else text.lower() in ("true", "1")
+    )
+    return document.rows(directed, arcs)
 
 
-class _GraphML(Document):
-    def __init__(self) -> None:
-        super().__init__("GraphML")
-        self._keys: tuple[Attribute, ...] = ()
-        self._node_at_depth: dict[int, int] = {}
+def _is_directed(document: Document) -> bool:
+    graphs = document.tree.named("<graph")
+    is_outer = document.tree.is_named(document.tree.parent[graphs], "<graphml")
+    document.graph(graphs[is_outer])
+    arcs = document.says(graphs, "edgedefault").where(lambda text: str(text).lower() == "directed")
+    directed = bool(arcs[is_outer][0])
+    cause = "an inner graph has another direction than the outer one"
+    document.require_none(graphs[arcs != directed], cause)
+    return directed
 
-    def start(self, tag: str, values: dict[str, str]) -> None:
-        parent = self.open[-1] if self.open else ""
-        self.open.append(tag)
-        if tag == "edge" and parent == "graph":
-            if "directed" in values:
-                self.exceptions[len(self.ends) // 2] = values["directed"].lower() in ("true", "1")
-            self.ends += values.get("source"), values.get("target")
-            self.lines["edge"].append(self.parser.CurrentLineNumber)
-        elif tag == "data" and parent in self.lines:
-            if (attribute := self.attributes[parent].get(values.get("key", ""))) is None:
-                raise self.refuse(f"no <key> declares {quoted(values.get('key'))} for {parent}s")
-            is_edge = parent == "edge"
-            row = len(self.ends) // 2 - 1 if is_edge else self._node_at_depth[len(self.open) - 1]
-            self.want_text(attribute, row)
-        elif tag == "node" and parent == "graph":
-            self._node_at_depth[len(self.open)] = len(self.ids)
-            self.ids.append(values.get("id"))
-            self.lines["node"].append(self.parser.CurrentLineNumber)
-        else:
-            self.enter_other()
-            self._start_other(tag, parent, values)
 
-    def _start_other(self, tag: str, parent: str, values: dict[str, str]) -> None:
-        if tag == "key":
-            key, scope = values.get("id", ""), values.get("for", "all")
-            name, kind = values.get("attr.name", key), values.get("attr.type", "string")
-            self._keys = ()
-            for holder in self.attributes.keys() & (
-                {"node", "edge"} if scope == "all" else {scope}
-            ):
-                self.attributes[holder][key] = Attribute(name, kind)
-                self._keys += (self.attributes[holder][key],)
-        elif tag == "default" and parent == "key" and self._keys:
-            self.want_text(self._keys[0], DEFAULT)
-        elif tag == "graph" and parent == "graphml":
-            if self.directed is not None:
-                raise self.refuse("a second graph starts; a file may hold one")
-            self.directed = values.get("edgedefault", "").lower() == "directed"
-        elif tag == "graph" and self.directed != (values.get("edgedefault") == "directed"):
-            raise self.refuse("an inner graph has another direction than the outer one")
-        elif tag in ("hyperedge", "node", "edge"):
-            raise self.refuse(f"a <{tag}> here is not part of a network of pairs")
-        elif tag.endswith(":NodeLabel") and self.ids:  # yEd's
-            label = self.attributes["node"].setdefault("", Attribute("label"))
-            if len(self.ids) - 1 not in label.texts:
-                self.want_text(label, len(self.ids) - 1)
-        elif parent == "data":
-            self.notes.append("Skipped drawing instructions, or other XML inside <data>.")
-        if tag != "default" and len(self._keys) == 2 and DEFAULT in self._keys[0].texts:
-            self._keys[1].texts[DEFAULT] = self._keys[0].texts[DEFAULT]
+def _take_data(document: Document) -> None:
+    tree = document.tree
+    keys = document.declarations(tree.named("<key"), "id", "for", "attr.name", "attr.type")
+    for default, key, scope, name, type in keys:
+        for kind, attributes in document.attributes.items():
+            if scope in (kind, "all", None):
+                title = key or "" if name is None else name
+                attributes[key or ""] = Attribute(title, type, default)
+    data = tree.named("<data")
+    tags = {name for name in tree.names if name[:1] == "<" and name not in ("<!", "<?")}
+    holding = tree.parent[tree.named(*tags - {"<data", "<node", "<edge"})]
+    if tree.is_named(holding, "<data").any():
+        document.notes.append("Skipped drawing instructions, or other XML inside <data>.")
+        data = np.setdiff1d(data, holding, assume_unique=True)
+    holders = tree.parent.take(data)
+    data = data[tree.is_named(holders, "<edge") | tree.is_named(holders, "<node")]
+    for kind, rows, items in document.within(data):
+        for attribute, places in document.by_key(kind, items, tree.child(items, "key"), "key"):
+            attribute.given.append((rows.take(places), items.take(places)))
+    if labels := [name for name in tags if name.endswith(":NodeLabel")]:  # yEd's
+        _, rows, items = next(document.within(tree.named(*labels)))
+        rows, firsts = np.unique(rows, return_index=True)
+        document.attributes["node"]["\0"] = Attribute("label", given=[(rows, items[firsts])])
 
 
 def write(g: Graph, file: IO[bytes], losses: Losses) -> None:

@@ -11,7 +11,7 @@ from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.io.cells import Cells, split_cells
 from netwright.io.choices import Choices
-from netwright.io.ends import names_from, two_sided
+from netwright.io.ends import counted_names, names_from, two_sided
 from netwright.io.losses import Losses
 from netwright.io.matrix import bipartite_rows, square_rows
 from netwright.io.numbered import counts_in, node_numbers, numbers
@@ -62,7 +62,7 @@ def _sparse(body: Cells, height: int, width: int, count: int, *, has_values: boo
         )
     source = node_numbers(body, body.column(0), body.lines, height)
     target = node_numbers(body, body.column(1), body.lines, width)
-    rows = Rows("", source, target, names_from(np.arange(1, height + 1)), None)
+    rows = Rows("", source, target, counted_names(height), None)
     if height != width:
         rows.target = target + height
         rows.names, rows.nodes["side"] = two_sided(

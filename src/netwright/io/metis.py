@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from netwright.core.columns import Deferred
 from netwright.core.errors import InputError
 from netwright.core.types import Array, Nodes
 from netwright.io.cells import split_cells
 from netwright.io.choices import Choices, option
-from netwright.io.ends import names_from
+from netwright.io.ends import counted_names
 from netwright.io.numbered import counts_in, node_numbers, numbers
 from netwright.io.opening import Content, require_declared
 from netwright.io.rows import Rows
@@ -43,8 +42,7 @@ def read(content: Content, choices: Choices) -> Rows:
     target = node_numbers(body, listed[::step], lines, n)
     _require_both_ways(source, target, m, body.lines)
     kept = np.flatnonzero(source <= target)
-    names = Deferred(np.arange(1, n + 1), names_from)
-    rows = Rows("METIS", source[kept], target[kept], names, False)
+    rows = Rows("METIS", source[kept], target[kept], counted_names(n), False)
     rows.mutual = np.ones(len(rows.source), bool)
     if has_weights:
         rows.edges["weight"] = numbers(body, listed[1::2], lines, "the weights")[kept]

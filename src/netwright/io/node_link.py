@@ -3,45 +3,94 @@
 import json
 from typing import Any
 
-from netwright.core.attributes import columns_of
+import numpy as np
+
+from netwright.core.attributes import require_filled
 from netwright.core.convert import END_NAMES
 from netwright.core.errors import InputError
+from netwright.core.kernel import inline, kernel
+from netwright.core.types import Array
+from netwright.io import tree as trees
 from netwright.io.choices import Choices
 from netwright.io.opening import Content
-from netwright.io.rows import Rows, rows_by_id
+from netwright.io.rows import Rows, mentions_of, rows_by_id
+from netwright.io.tree import ABSENT, SPACES, State, Tree, Values, all_but, byte_at, put, skip
 
-_Records = list[dict[str, Any]]
+_BRACE, _BRACKET, _QUOTE, _BACKSLASH, _COMMA, _COLON = b'{["\\,:'
+_IN_QUOTES, _BARE = all_but(b'"\\'), all_but(b' \t\r\n{}[]",:')
 
 
 def read(content: Content, choices: Choices) -> Rows:
     """Read {"nodes": [...], "links": [...]}, in which "links" may be "edges"."""
-    document = _load(content.data)
-    document = {"links": document} if isinstance(document, list) else document
-    key = "links" if isinstance(document, dict) and "links" in document else "edges"
-    if not isinstance(document, dict) or key not in document:
+    tree, top = _tree(content.data), np.ones(1, np.int64)
+    members, _ = tree.children(top)
+    is_list = tree.opens_with(top, "[")[0]
+    parts = {"links": top} if is_list else {k: members[at[-1:]] for k, at in tree.by_name(members)}
+    if (key := "links" if "links" in parts else "edges") not in parts:
         raise InputError('it is JSON, but has no "links" or "edges", so it is not node-link JSON')
-    nodes, edges = _records(document, "nodes"), _records(document, key)
-    if (directed := document.get("directed")) not in (None, True, False):
+    (n, nodes), (m, edges) = (_records(tree, parts.pop(k, top[:0]), k) for k in ("nodes", key))
+    about = {name: tree.values(item).distinct[0] for name, item in parts.items()}
+    if about.get("directed") not in (None, True, False):
         raise InputError('"directed" must be true or false')
-    is_from_to = bool(edges) and "from" in edges[0] and "source" not in edges[0]
-    ends = [edge.pop(end, None) for edge in edges for end in END_NAMES[is_from_to]]
-    id_key = next((k for k in ("id", "name", "label") if nodes and k in nodes[0]), None)
-    ids = [node.pop(id_key, None) for node in nodes] if id_key else list(range(len(nodes)))
-    rows = rows_by_id("node-link JSON", *_alike(ids, ends), directed, _place, declare=not nodes)
-    rows.nodes, rows.edges = columns_of(nodes), columns_of(edges)
-    if "multigraph" not in document:  # not NetworkX's, so D3's
+    is_from_to = _first_has(edges, "from") and not _first_has(edges, "source")
+    ends = [edges.pop(end, np.full(m, ABSENT)) for end in END_NAMES[is_from_to]]
+    id_key = next((k for k in ("id", "name", "label") if _first_has(nodes, k)), None)
+    mentions = _mentions(tree, nodes.pop(id_key) if id_key else top[:0], ends, n)
+    rows = rows_by_id("node-link JSON", mentions, n, _place, declare=not n)
+    rows.directed, rows.nodes, rows.edges = (
+        about.get("directed"),
+        _columns(tree, nodes),
+        _columns(tree, edges),
+    )
+    if "multigraph" not in about:  # not NetworkX's, so D3's
         rows.weigh_by_value()
     return rows
 
 
-def _alike(ids: list[Any], ends: list[Any]) -> tuple[list[Any], list[Any]]:
-    """Ids and ends in one type, so that they can be matched."""
-    kinds = set(map(type, ends)) | set(map(type, ids))
-    if kinds in ({int}, {str}):
-        return ids, ends
-    if set(map(type, ids)) == {str} and not set(map(str, ends)) <= set(ids):  # D3 counts places
-        ends = [ids[end] if type(end) is int and 0 <= end < len(ids) else end for end in ends]
-    return list(map(_text, ids)), list(map(_text, ends))
+def _records(tree: Tree, holder: Array, key: str) -> tuple[int, dict[str, Array]]:
+    """The length of a list of objects, and for each of their keys, each one's item."""
+    records, _ = tree.children(holder)
+    if not (tree.opens_with(holder, "[").all() and tree.opens_with(records, "{").all()):
+        raise InputError(f'"{key}" must be a list of objects')
+    items, rows = tree.children(records)
+    places, n = dict(tree.by_name(items)), len(records)
+    require_filled(len(places), n, len(items))
+    return n, {name: trees.spread(rows.take(at), items.take(at), n) for name, at in places.items()}
+
+
+def _first_has(fields: dict[str, Array], key: str) -> bool:
+    return key in fields and bool(fields[key][0] != ABSENT)
+
+
+def _columns(tree: Tree, fields: dict[str, Array]) -> dict[str, Array]:
+    """A column for each key. rustworkx keeps a row's attributes in an object called "data"."""
+    columns = {name: tree.values(items) for name, items in fields.items() if name != "data"}
+    if (data := fields.get("data")) is not None:
+        rows = np.flatnonzero(tree.opens_with(data, "{") & (data != ABSENT))
+        items, holders = tree.children(data[rows])
+        inner = dict(tree.by_name(items))
+        rest = tree.values(np.delete(data, rows)).distinct
+        if inner.keys() & columns.keys() or any(value is not None for value in rest):
+            inner, columns["data"] = {}, tree.values(data)
+        require_filled(len(inner), len(data), len(items))
+        for name, at in inner.items():
+            columns[name] = tree.values(trees.spread(rows[holders[at]], items[at], len(data)))
+    return {name: values.column() for name, values in columns.items()}
+
+
+def _mentions(tree: Tree, ids: Array, ends: list[Array], n: int) -> Values:
+    """Ids and ends in one type, so that they can be matched. Nodes with no ids are counted."""
+    values, places = mentions_of(tree, ids, *ends)
+    if len(ids) < n:
+        values, places = [*range(n), *values], np.r_[np.arange(n), places + n]
+    if set(map(type, values)) in ({int}, {str}):
+        return Values(values, places)
+    named = Values(values, places[:n]).tolist()
+    if set(map(type, named)) == {str} and not set(map(str, values)) <= set(
+        named
+    ):  # D3 counts places
+        values = [named[id] if type(id) is int and 0 <= id < n else id for id in values]
+    return Values(list(map(_text, values)), places)
 
 
 def _text(id: object) -> str | None:
@@ -49,25 +98,90 @@ def _text(id: object) -> str | None:
     return None if id is None else str(tuple(id) if isinstance(id, list) else id)
 
 
-def _load(data: bytes) -> Any:
-    try:
-        return json.loads(data)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"line {error.lineno}: the JSON is damaged or cut short ({error.msg})"
-        ) from None
-    except RecursionError:
-        raise InputError("the JSON is nested too deeply") from None
-    except ValueError as error:
-        raise InputError(f"the JSON cannot be read: {error}") from None
-
-
-def _records(document: dict[str, Any], key: str) -> _Records:
-    records = document.get(key, [])
-    if not isinstance(records, list) or not set(map(type, records)) <= {dict}:
-        raise InputError(f'"{key}" must be a list of objects')
-    return records
-
-
 def _place(kind: str, row: int) -> str:
     return f"{kind} {row + 1:,} of the list"
+
+
+def _tree(data: bytes) -> Tree:
+    """The scanner finds the structure. Python's parser reads the values, and names any fault."""
+
+    def decode(joined: str) -> list[Any]:
+        try:
+            return json.loads("[" + joined[:-1].replace("\0", ",") + "]")  # type: ignore[no-any-return]
+        except (ValueError, RecursionError):
+            raise _fault_in(data) from None
+
+    table, status, _ = trees.scan(data, _scan)
+    if status != trees.DONE:
+        raise _fault_in(data)
+    return Tree(data, table, decode, lambda names: decode("".join(f'"{name}"\0' for name in names)))
+
+
+def _fault_in(data: bytes) -> InputError:
+    try:
+        json.loads(data.decode())
+    except json.JSONDecodeError as error:
+        return InputError(f"line {error.lineno}: the JSON is damaged or cut short ({error.msg})")
+    except ValueError as error:
+        return InputError(f"the JSON cannot be read: {error}")
+    except RecursionError:
+        pass
+    return InputError("the JSON is nested too deeply")
+
+
+@kernel
+def _scan(
+    data: Array, at: int, until: int, table: Array, count: int, inside: int, depth: int
+) -> State:
+    while at < until:
+        if count == table.shape[1]:
+            return trees.FULL, at, count, inside, depth
+        at = skip(data, at, SPACES)
+        opener = byte_at(data, np.int64(table[trees.START, np.uint64(inside)])) if inside else 0  # type: ignore[arg-type]
+        if inside and byte_at(data, at) == opener + 2:  # its closing brace or bracket
+            table[trees.STOP, np.uint64(inside)], table[trees.AFTER, np.uint64(inside)] = (
+                at + 1,
+                count,
+            )
+            at, inside = at + 1, np.int64(table[trees.PARENT, np.uint64(inside)])  # type: ignore[assignment]
+            continue
+        if count > inside + 1:
+            if not inside or byte_at(data, at) != _COMMA:
+                return (
+                    trees.BROKEN if inside or at < len(data) else trees.DONE,
+                    at,
+                    count,
+                    inside,
+                    depth,
+                )
+            at = skip(data, at + 1, SPACES)
+        key = at, at
+        if opener == _BRACE:
+            key = at + 1, _past_string(data, at) - 1
+            at = skip(data, key[1] + 1, SPACES)
+            if key[1] < key[0] or byte_at(data, at) != _COLON:
+                return trees.BROKEN, at, count, inside, depth
+            at = skip(data, at + 1, SPACES)
+        first = byte_at(data, at)
+        opens = (first == _BRACE) | (first == _BRACKET)
+        stop = (
+            _past_string(data, at)
+            if first == _QUOTE
+            else at + 1
+            if opens
+            else skip(data, at, _BARE)
+        )
+        if stop == at:
+            return trees.BROKEN, at, count, inside, depth
+        put(table, count, inside, key, (at, stop))
+        at, count, inside = stop, count + 1, count if opens else inside
+    return trees.GOING, at, count, inside, depth
+
+
+@inline
+def _past_string(data: Array, start: int) -> int:
+    """The place after the string that starts here; or this place, if there is none."""
+    at = skip(data, start + 1, _IN_QUOTES)
+    while byte_at(data, at) == _BACKSLASH and byte_at(data, at + 1):
+        at = skip(data, at + 2, _IN_QUOTES)
+    return at + 1 if byte_at(data, start) == byte_at(data, at) == _QUOTE else start

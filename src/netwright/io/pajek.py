@@ -7,12 +7,13 @@ import numpy as np
 import polars as pl
 
 from netwright.core.attributes import columns_of
+from netwright.core.columns import Deferred
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.types import Array
 from netwright.io.cells import Cells, split_cells
 from netwright.io.choices import Choices, quoted
-from netwright.io.ends import names_from
+from netwright.io.ends import counted_names
 from netwright.io.losses import Losses
 from netwright.io.numbered import counts_in, node_numbers, numbers
 from netwright.io.opening import Content, require_declared
@@ -141,7 +142,7 @@ def _joined(parts: list[_Part]) -> _Part:
     return joined
 
 
-def _vertices(cells: Cells, n: int, notes: list[str]) -> tuple[Array, _Part]:
+def _vertices(cells: Cells, n: int, notes: list[str]) -> tuple[Array | Deferred, _Part]:
     nodes = node_numbers(cells, cells.column(0), cells.lines, n)
     if (twice := np.bincount(nodes, minlength=n)[nodes] > 1).any():
         row = np.flatnonzero(nodes == nodes[twice][0])[1]
@@ -153,7 +154,7 @@ def _vertices(cells: Cells, n: int, notes: list[str]) -> tuple[Array, _Part]:
     labels = labels if places is None else labels[places]
     given = {**columns_of(records), **position, "label": labels}
     columns = {name: _spread(values, nodes, n) for name, values in given.items()}
-    return labels_or_ids(names_from(np.arange(1, n + 1)), columns, notes), columns
+    return labels_or_ids(counted_names(n), columns, notes), columns
 
 
 def _spread(values: Array, nodes: Array, n: int) -> Array:

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from itertools import repeat
-from typing import Any
 
 import numpy as np
 
 from netwright.core.attributes import assemble
 from netwright.core.checks import require_room
-from netwright.core.columns import Deferred
+from netwright.core.columns import Deferred, made
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.provenance import Provenance
 from netwright.core.types import Array, Mask
 from netwright.core.view import counted
 from netwright.io.choices import quoted
+from netwright.io.tree import Tree, Values
 
 
 @dataclass
@@ -76,13 +75,14 @@ class Rows:
 
 
 def labels_or_ids(
-    ids: Array, nodes: dict[str, Array], notes: list[str], key: str = "label"
-) -> Array:
+    ids: Array | Deferred, nodes: dict[str, Array], notes: list[str], key: str = "label"
+) -> Array | Deferred:
     """The nodes' names: their labels, taken out of `nodes`, if those tell them apart."""
     if key not in nodes:
         return ids
-    labels = nodes[key].tolist()
-    names = [id if label is None else str(label) for id, label in zip(ids, labels, strict=True)]
+    names = nodes[key].tolist()
+    if set(map(type, names)) != {str}:
+        names = [id if one is None else str(one) for id, one in zip(made(ids), names, strict=True)]
     if len(set(names)) < len(names):
         notes.append(f"Nodes are named by their ids, because some share a {key}.")
         return ids
@@ -92,34 +92,47 @@ def labels_or_ids(
 
 def rows_by_id(
     format: str,
-    ids: list[Any],
-    ends: list[Any],
-    directed: bool | None,
+    mentions: Values,
+    n_nodes: int,
     place_of: Callable[[str, int], str],
     *,
-    declare: bool = False,
+    declare: bool,
 ) -> Rows:
-    """Rows from each node's id, and the ids of each edge's source and target in turn.
+    """Rows from the id of each node, followed by those of each edge's source and target in turn.
 
     `place_of("node", 3)` says where the fourth node stands. With `declare`, an id that only an edge
     mentions is a new node.
     """
-    number: dict[Any, int] = dict(zip(ids, range(len(ids)), strict=True))
-    if None in number:
-        raise InputError(f"{place_of('node', ids.index(None))}: a node has no id")
-    if len(number) < len(ids):
-        repeated = next(id for row, id in enumerate(ids) if number[id] != row)
-        place = place_of("node", number[repeated])
-        raise InputError(f"{place}: a second node has the id {quoted(repeated)}")
-    numbers = np.fromiter(map(number.get, ends, repeat(-1)), np.int32, len(ends))
-    for place_in_ends in np.flatnonzero(numbers < 0).tolist():
-        id, (row, side) = ends[place_in_ends], divmod(place_in_ends, 2)
-        if id is None or not declare:
-            end = ("source", "target")[side]
-            fault = f"has no {end}" if id is None else f"names {quoted(id)}, which is no node's id"
-            raise InputError(f"{place_of('edge', row)}: an edge {fault}")
-        numbers[place_in_ends] = number.setdefault(id, len(number))
-    names = [str(id) for id in number]
-    if len(set(names)) < len(names):
+    ids, numbers = mentions
+    if len(distinct := dict.fromkeys(ids)) < len(ids):  # one id has several spellings
+        number = {id: place for place, id in enumerate(distinct)}
+        ids, numbers = list(distinct), np.array([number[id] for id in ids], np.int32)[numbers]
+    nodes, ends = numbers[:n_nodes], numbers[n_nodes:]
+    if None in distinct:
+        if (place := int((numbers == ids.index(None)).argmax())) < n_nodes:
+            raise InputError(f"{place_of('node', place)}: a node has no id")
+        row, side = divmod(place - n_nodes, 2)
+        raise InputError(f"{place_of('edge', row)}: an edge has no {('source', 'target')[side]}")
+    if (repeated := nodes != np.arange(n_nodes)).any():
+        row = int(repeated.argmax())
+        raise InputError(
+            f"{place_of('node', row)}: a second node has the id {quoted(ids[nodes[row]])}"
+        )
+    if len(ids) > n_nodes and not declare:
+        place = place_of("edge", int((ends == n_nodes).argmax()) // 2)
+        raise InputError(f"{place}: an edge names {quoted(ids[n_nodes])}, which is no node's id")
+    if len(set(map(type, ids))) > 1 and len(set(map(str, ids))) < len(ids):
         raise InputError("two nodes have ids that differ only in their type, such as 1 and '1'")
-    return Rows(format, numbers[0::2], numbers[1::2], np.fromiter(names, object), directed)
+    names = Deferred(np.fromiter(ids, object, len(ids)), _as_text)
+    return Rows(format, ends[0::2], ends[1::2], names, None)
+
+
+def _as_text(ids: Array) -> Array:
+    return np.fromiter(map(str, ids.tolist()), object, len(ids))
+
+
+def mentions_of(tree: Tree, ids: Array, sources: Array, targets: Array) -> Values:
+    """The values of these items, in the order that `rows_by_id` takes."""
+    items = np.empty(len(ids) + 2 * len(sources), tree.parent.dtype)
+    items[: len(ids)], items[len(ids) :: 2], items[len(ids) + 1 :: 2] = ids, sources, targets
+    return tree.values(items)

@@ -15,6 +15,7 @@ LINE, CELLS, COMMENTS, NARROWEST = range(4)
 _PENDING = -2
 _TAB, _LF, _CR, _SPACE, _QUOTE, _HASH, _PERCENT, _ZERO, _BRACE = b'\t\n\r "#%0{'
 _MAX_DIGITS = 18
+_PLAIN = ~np.isin(np.arange(256), [*range(_SPACE + 1), _QUOTE, _HASH, _PERCENT, _BRACE, 0xC2])
 
 
 @inline
@@ -109,25 +110,35 @@ def _plain_rows(
     stops: Array,
     lines: Array,
     n_rows: int,
-) -> tuple[int, int, int]:
-    """Race through rows that are nothing but whole numbers, each with one separator or line end."""
+    text: Array,
+    size: int,
+) -> tuple[int, int, int, int]:
+    """Race through rows of whole numbers and plain words, each with one separator or line end."""
     line, offset, narrowest = tally[LINE], tally[CELLS], tally[NARROWEST]
-    cursor, cell = at, n_cells
+    cursor, cell, end = at, n_cells, size
     while True:
         code, stop = _digits(data, cursor)
-        if code == EMPTY or stop + 2 >= len(data):
+        byte = _byte(data, stop)
+        if code == EMPTY or not ((byte == separator) | _ends_line(byte)):
+            code, stop, byte = _PENDING, cursor, _byte(data, cursor)
+            while _PLAIN[byte] & (byte != separator):
+                text[np.uint64(end)] = byte
+                stop, end, byte = stop + 1, end + 1, _byte(data, stop + 1)
+            text[np.uint64(end)] = 0
+            end += 1
+        if stop == cursor or stop + 2 >= len(data):
             break
-        codes[np.uint64(cell)], byte = code, _byte(data, stop)
+        codes[np.uint64(cell)] = code
         cell, cursor = cell + 1, stop + 1
         if _ends_line(byte):
             cursor += byte == _CR and _byte(data, cursor) == _LF
             stops[np.uint64(n_rows)], lines[np.uint64(n_rows)] = offset + cell, line
             narrowest = min(narrowest, cell - n_cells)
-            at, n_cells, n_rows, line = cursor, cell, n_rows + 1, line + 1
+            at, n_cells, n_rows, size, line = cursor, cell, n_rows + 1, end, line + 1
         elif byte != separator:
             break
     tally[LINE], tally[NARROWEST] = line, narrowest
-    return at, n_cells, n_rows
+    return at, n_cells, n_rows, size
 
 
 @kernel
@@ -150,8 +161,8 @@ def split_block(
     """
     at = n_cells = n_rows = size = len(data) * 0  # a literal would compile each step twice
     while at < len(data):
-        at, n_cells, n_rows = _plain_rows(
-            data, at, separator, tally, codes, n_cells, stops, lines, n_rows
+        at, n_cells, n_rows, size = _plain_rows(
+            data, at, separator, tally, codes, n_cells, stops, lines, n_rows, text, size
         )
         before = (at, n_cells, n_rows, size)
         first = filled = n_cells

@@ -1,0 +1,344 @@
+"""Nested text as a flat table of named items, for XML, GML and JSON.
+
+A format's scanner finds where each name and value stands. Only the distinct values that a reader
+asks for become Python objects.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from netwright.core.attributes import column_of
+from netwright.core.intrinsics import eight_bytes
+from netwright.core.kernel import inline, kernel
+from netwright.core.progress import Progress
+from netwright.core.types import Array
+
+MAX_DEPTH = 100
+ABSENT = -1
+"""The item that is not there. Its value is None."""
+
+PARENT, AFTER, NAME_START, NAME_STOP, START, STOP = range(6)
+"""A table's rows. Item 0 is the whole text, and AFTER is the next item that is not inside one."""
+
+GOING, FULL, DONE, BROKEN, TOO_DEEP = range(5)
+"""Why a scanner has returned."""
+
+State = tuple[int, int, int, int, int]
+"""Why, then the place in the text, the count of items, the item that is open, and its depth."""
+
+_BLOCK = 2**24
+_MIX = np.uint64(0x9E3779B97F4A7C15)
+
+
+def all_but(excluded: bytes) -> Array:
+    """A set of bytes for `skip`. It never holds zero, which stands for the end of the text."""
+    return ~np.isin(np.arange(256), [0, *excluded])
+
+
+SPACES = np.isin(np.arange(256), list(b" \t\r\n"))
+
+
+@inline
+def byte_at(data: Array, at: int) -> int:
+    """The byte at a place, or zero past the end."""
+    return np.int64(data[np.uint64(at)]) if at < len(data) else 0  # type: ignore[return-value]
+
+
+@inline
+def skip(data: Array, at: int, allowed: Array) -> int:
+    """The first place from here whose byte is not in the set."""
+    while at < len(data) and allowed[data[np.uint64(at)]]:
+        at += 1
+    return at
+
+
+@inline
+def put(
+    table: Array, item: int, parent: int, name: tuple[int, int], value: tuple[int, int]
+) -> None:
+    """Enter an item, with nothing inside it yet."""
+    at = np.uint64(item)
+    table[PARENT, at], table[AFTER, at] = parent, item + 1
+    table[NAME_START, at], table[NAME_STOP, at] = name
+    table[START, at], table[STOP, at] = value
+
+
+def scan(data: bytes, scanner: Callable[..., State], at: int = 0) -> tuple[Array, int, int]:
+    """Run a scanner until it ends. Gives the table, why it ended, and where."""
+    source = np.frombuffer(data, np.uint8)
+    table = np.empty((6, len(data) // 8 + 2), np.int32 if len(data) < 2**31 - 9 else np.int64)
+    table[:, 0] = 0
+    status, count, inside, depth = GOING, 1, 0, 0
+    with Progress("Reading", len(data)) as bar:
+        while status in (GOING, FULL):
+            if status == FULL:
+                table = np.concatenate([table, np.empty_like(table)], axis=1)
+            before = at
+            status, at, count, inside, depth = scanner(
+                source, at, at + _BLOCK, table, count, inside, depth
+            )
+            bar.advance(at - before)
+    table[AFTER, 0] = count
+    return table[:, :count], status, at
+
+
+def line_at(data: bytes, at: int) -> str:
+    """What messages call a place in the text."""
+    breaks = data.count(b"\n", 0, at) + data.count(b"\r", 0, at) - data.count(b"\r\n", 0, at)
+    return f"line {breaks + 1}"
+
+
+class Values(NamedTuple):
+    """Row i holds `distinct[places[i]]`. Values that are spelled apart may be listed apart."""
+
+    distinct: list[Any]
+    places: Array
+
+    def column(self) -> Array:
+        """Every row's value, in the plainest array that loses nothing."""
+        return column_of(self.distinct).take(self.places)
+
+    def tolist(self) -> list[Any]:
+        """Every row's value."""
+        return np.fromiter(self.distinct, object, len(self.distinct)).take(self.places).tolist()  # type: ignore[no-any-return]
+
+    def where(self, test: Callable[[Any], bool]) -> Array:
+        """Which rows have a value that passes a test."""
+        return np.fromiter(map(test, self.distinct), bool, len(self.distinct)).take(self.places)
+
+
+class Tree:
+    """A scanned text. Its items are numbered in order, and methods take and give arrays of them.
+
+    `decode` gives values from their spellings, each of which ends in a zero, and `spell` gives
+    names from a list of theirs.
+    """
+
+    def __init__(
+        self,
+        data: bytes,
+        table: Array,
+        decode: Callable[[str], list[Any]],
+        spell: Callable[[list[str]], list[str]] = list,
+    ) -> None:
+        self._data, self._bytes, self._decode = data, np.frombuffer(data, np.uint8), decode
+        self._table, self.parent = table, table[PARENT]
+        every = np.arange(table.shape[1], dtype=table.dtype)
+        spellings, self.name = self._spellings(table[NAME_START], table[NAME_STOP], every)
+        names = spell(apart(spellings))
+        self.names = list(dict.fromkeys(names))
+        self._codes = {name: code for code, name in enumerate(self.names)}
+        if len(self.names) < len(names):
+            self.name = np.array([self._codes[name] for name in names], np.int32)[self.name]
+
+    def named(self, *names: str) -> Array:
+        """All of the items with any of these names."""
+        codes = [self._codes[name] for name in names if name in self._codes]
+        found = self.name == codes[0] if len(codes) == 1 else np.isin(self.name, codes)
+        return np.flatnonzero(found)
+
+    def is_named(self, items: Array, name: str) -> Array:
+        """Which of the items have this name."""
+        return np.asarray(self.name.take(items) == self._codes.get(name, ABSENT))
+
+    def opens_with(self, items: Array, mark: str) -> Array:
+        """Which of the items have a value whose spelling starts with this mark."""
+        return np.asarray(self._bytes.take(self._table[START].take(items)) == ord(mark))
+
+    def children(self, items: Array) -> tuple[Array, Array]:
+        """What stands directly inside the items, and the place in `items` of each one's parent."""
+        return _children(self._table[AFTER], np.asarray(items, np.int64))
+
+    def child(self, items: Array, name: str) -> Array:
+        """Each item's last child of this name, or ABSENT."""
+        if name not in self._codes:
+            return np.full(len(items), ABSENT)
+        return _child(self._table[AFTER], self.name, np.asarray(items, np.int64), self._codes[name])
+
+    def by_name(self, items: Array) -> Iterator[tuple[str, Array]]:
+        """Each name that the items have, and the places in `items` that have it."""
+        for code, places in groups(self.name.take(items)):
+            yield self.names[code], places
+
+    def values(self, items: Array) -> Values:
+        """The items' values."""
+        spellings, places = self._spellings(self._table[START], self._table[STOP], items)
+        distinct = self._decode(spellings) if spellings else []
+        if len(items) and items.min() == ABSENT:
+            places[items == ABSENT] = len(distinct)
+            distinct.append(None)
+        return Values(distinct, places)
+
+    def line(self, item: Any) -> str:
+        """What messages call an item's place."""
+        return line_at(self._data, self._table[NAME_START, item])
+
+    def _spellings(self, starts: Array, stops: Array, items: Array) -> tuple[str, Array]:
+        items, places = items.astype(starts.dtype, copy=False), np.empty(len(items), np.int32)
+        seen, place, count = np.empty((len(items), 3), np.int64), 0, 0
+        while place < len(items):
+            slots = np.zeros(max(2**12, 32 * count), np.int32)
+            place, count = _number_spans(
+                self._bytes, starts, stops, items, place, places, seen, count, slots
+            )
+        joined = _join_spans(self._bytes, seen[:count])
+        return str(joined.data, "utf-8"), places
+
+
+def apart(spellings: str) -> list[str]:
+    """Spellings that each end in a zero, as a list."""
+    return spellings.split("\0")[:-1]
+
+
+def unwrapped(spellings: str, opening: str, closing: str) -> list[str] | None:
+    """What is between two marks in each spelling, if every one has them."""
+    texts = f"{closing}\0{spellings}{opening}".split(f"{closing}\0{opening}")[1:-1]
+    return texts if len(texts) == spellings.count("\0") else None
+
+
+def spread(rows: Array, items: Array, length: int) -> Array:
+    """Each row's item: the last of those given to it, or ABSENT."""
+    every = np.full(length, ABSENT)
+    every[rows] = items
+    return every
+
+
+def groups(codes: Array) -> list[tuple[int, Array]]:
+    """Each code, in the order that they first appear, and the places that have it."""
+    if not len(codes):
+        return []
+    order = np.argsort(codes.astype(np.min_scalar_type(codes.max())), kind="stable")
+    ranked = codes.take(order)
+    each = np.split(order, np.flatnonzero(ranked[1:] != ranked[:-1]) + 1)
+    return [(int(codes[places[0]]), places) for places in sorted(each, key=lambda one: one[0])]
+
+
+@kernel
+def _children(after: Array, items: Array) -> tuple[Array, Array]:
+    most = 0
+    for item in items:
+        most += after[item] - item - 1
+    found, places, count = np.empty(most, np.int64), np.empty(most, np.int64), 0
+    for place in range(len(items)):
+        child = items[place] + 1
+        while child < after[items[place]]:
+            found[count], places[count] = child, place
+            child, count = after[child], count + 1
+    return found[:count], places[:count]
+
+
+@kernel
+def _child(after: Array, name: Array, items: Array, code: int) -> Array:
+    found = np.empty(len(items), np.int64)
+    for place in range(len(items)):
+        child, found[place] = items[place] + 1, ABSENT
+        while child < after[items[place]]:
+            if name[child] == code:
+                found[place] = child
+            child = after[child]
+    return found
+
+
+@inline
+def word_at(data: Array, at: int, stop: int) -> Any:
+    """Up to eight bytes from a place on, and none from `stop`, as one number."""
+    word, size = np.uint64(0), min(stop - at, 8)
+    if at + 8 <= len(data):
+        return eight_bytes(data, at) & ~word >> np.uint64(64 - 8 * size)
+    for offset in range(size):
+        word |= np.uint64(data[at + offset]) << np.uint64(8 * offset)
+    return word
+
+
+@inline
+def are_alike(data: Array, start: int, stop: int, other: int) -> bool:
+    """Whether a span's bytes stand at another place too."""
+    if other + stop - start > len(data):
+        return False
+    while start < stop and word_at(data, start, stop) == word_at(data, other, other + stop - start):
+        start, other = start + 8, other + 8
+    return start >= stop
+
+
+@inline
+def _key(data: Array, start: int, stop: int) -> Any:
+    """Up to eight bytes are their own key. More have a hash, whose first byte is zero."""
+    key = word_at(data, start, stop) if start < stop else np.uint64(0)
+    while start + 8 < stop:
+        start += 8
+        key = (key ^ key >> np.uint64(29)) * _MIX + word_at(data, start, stop)
+        if start + 8 >= stop:
+            return (key * _MIX | np.uint64(0x1FF)) ^ np.uint64(0xFF)
+    return key
+
+
+@inline
+def _slot(key: Any, slots: Array) -> Any:
+    return (key ^ key >> np.uint64(32)) * _MIX >> np.uint64(32) & np.uint64(len(slots) - 1)
+
+
+@kernel
+def _number_spans(
+    data: Array,
+    starts: Array,
+    stops: Array,
+    items: Array,
+    place: int,
+    places: Array,
+    seen: Array,
+    count: int,
+    slots: Array,
+) -> tuple[int, int]:
+    """Number the items' spellings as they appear, until the hash table is a quarter full.
+
+    `seen` has the key, start and stop of each. Gives the next place, and the count of spellings.
+    """
+    mask = np.uint64(len(slots) - 1)
+    for number in range(count):
+        slot = _slot(np.uint64(seen[number, 0]), slots)
+        while slots[slot]:
+            slot = (slot + np.uint64(1)) & mask
+        slots[slot] = number + 1
+    while place < len(items) and 4 * count < len(slots):
+        item = items[np.uint64(place)]
+        place += 1
+        if item == ABSENT:
+            continue
+        start, stop = np.int64(starts[np.uint64(item)]), np.int64(stops[np.uint64(item)])
+        key = _key(data, start, stop)
+        slot = _slot(key, slots)
+        while slots[slot]:
+            known = np.uint64(slots[slot] - 1)
+            if seen[known, 0] == np.int64(key) and (
+                stop - start <= 8
+                or (
+                    seen[known, 2] - seen[known, 1] == stop - start
+                    and are_alike(data, start, stop, seen[known, 1])
+                )
+            ):
+                break
+            slot = (slot + np.uint64(1)) & mask
+        if not slots[slot]:
+            seen[count, 0], seen[count, 1], seen[count, 2] = np.int64(key), start, stop
+            count += 1
+            slots[slot] = count
+        places[np.uint64(place - 1)] = slots[slot] - 1
+    return place, count
+
+
+@kernel
+def _join_spans(data: Array, seen: Array) -> Array:
+    """The spellings' bytes, each followed by a zero."""
+    size = len(seen)
+    for number in range(len(seen)):
+        size += seen[number, 2] - seen[number, 1]
+    joined, size = np.empty(size, np.uint8), 0
+    for number in range(len(seen)):
+        for at in range(seen[number, 1], seen[number, 2]):
+            joined[np.uint64(size)] = data[np.uint64(at)]
+            size += 1
+        joined[size] = 0
+        size += 1
+    return joined
