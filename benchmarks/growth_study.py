@@ -1,6 +1,6 @@
 """Does `nw.infer.growth` give back the law that grew a network?
 
-    python -m benchmarks.growth_study [coverage | engine | fitness | bursts] [RUNS]
+    python -m benchmarks.growth_study [coverage | engine | fitness | aging | bursts] [RUNS]
 
 Prints Markdown tables. All fits use default options, unless a row says otherwise.
 """
@@ -92,7 +92,7 @@ def engine(runs=10):
 
 
 def fitness(runs=20):
-    """Fitness of other shapes, and fitness with aging, with three links a node."""
+    """Fitness of other shapes, with three links a node."""
     for label, n, alpha, law in (
         ("uniform", 5000, 1.0, stats.uniform()),
         ("0.4 or 1", 5000, 1.0, np.tile([0.4, 1], 2500)),
@@ -101,8 +101,12 @@ def fitness(runs=20):
     ):
         model = nw.models.Growth(n, 3, alpha=alpha, fitness=law)
         row(f"{label}, {n:,} nodes", alpha, model.sample, runs)
+
+
+def aging(runs=200):
+    """Fitness and aging together, on 5,000 nodes with three links each."""
     for directed in (False, True):
-        from_engine(5000, 3, 2 * runs, alpha=0.8, shape=4, aging=0.5, directed=directed)
+        from_engine(5000, 3, runs, alpha=0.8, shape=4, aging=0.5, directed=directed)
 
 
 def bursts(runs=20):
@@ -119,7 +123,7 @@ def bursts(runs=20):
 
 if __name__ == "__main__":
     nw.set_threads(1)
-    for study in (coverage, engine, fitness, bursts):
+    for study in (coverage, engine, fitness, aging, bursts):
         if study.__name__ in sys.argv[1:2] or not sys.argv[1:]:
             print(f"\n{study.__doc__}\n")
             print("| Network | True α | Mean α (sd) | Covered | A | Shape | Aging | Best law |")

@@ -13,13 +13,13 @@ def pafit_network():
     return nw.read(real("temporal/sim-edges.csv"), directed=True, multi=True)
 
 
-def grown(edges):
-    fitness = stats.gamma(4, scale=0.25)
-    return nw.models.Growth(edges // 5, 5, alpha=0.8, fitness=fitness, directed=True).sample(rng=0)
+def grown(edges, aging):
+    law = {"alpha": 0.8, "fitness": stats.gamma(4, scale=0.25), "aging": aging}
+    return nw.models.Growth(edges // 5, 5, directed=True, **law).sample(rng=0)
 
 
-def tenfold(edges, call):
-    large, small = grown(edges), grown(edges // 10)
+def tenfold(edges, call, aging=0):
+    large, small = grown(edges, aging), grown(edges // 10, aging)
     return {"netwright": lambda: call(large), "netwright, a tenth the size": lambda: call(small)}
 
 
@@ -48,6 +48,12 @@ def whole_analysis():
 @case("Kernel and fitness, 1e6 edges", at_most=15)
 def one_fit_scaling():
     return tenfold(10**6, kernel_and_fitness)
+
+
+@case("Kernel, fitness and aging, 1e6 edges that age", at_most=15)
+def aging_scaling():
+    options = {"laws": "kernel+fitness+aging", "simulations": 0}
+    return tenfold(10**6, lambda g: nw.infer.growth(g, **options), aging=0.5)
 
 
 @case("Six growth laws and 199 simulations, 1e5 edges", at_most=15)

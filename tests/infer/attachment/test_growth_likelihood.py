@@ -5,9 +5,10 @@ import math
 
 import numpy as np
 import pytest
+from scipy import stats
 
 import netwright as nw
-from netwright.infer.attachment import partners
+from netwright.infer.attachment import partners, segments
 from netwright.infer.attachment.events import find_events
 from netwright.infer.attachment.likelihood import Factors, sweep
 from netwright.infer.attachment.segments import Lives
@@ -38,7 +39,7 @@ def naive(lives, weights):
         ends = g.target[there] if g.directed else np.r_[g.source[there], g.target[there]]
         at_risk = (events.birth < step) & (events.death >= step)
         degree = np.bincount(ends, minlength=g.n_nodes) * at_risk
-        age_bin = np.searchsorted(lives._limits, events.clock[step] - events.born, "right")
+        age_bin = np.searchsorted(lives.bins.limits, events.clock[step] - events.born, "right")
         weight = weights.node[lives.rank] * weights.degree[degree] * weights.age[age_bin] * at_risk
         chooser = events.chooser[first]
         weight[chooser] = weight[g.target[there & (g.source == chooser)]] = 0
@@ -77,7 +78,7 @@ def test_scores_and_slopes_match_the_twin(make, with_turnover, monkeypatch):
     monkeypatch.setattr(partners, "_CHECKS_A_FOLD", 1e3)  # every choice
     g = make() if make else with_turnover(60, internal_links=1, deletion=0.3)
     lives, rng = lives_of(g, distinct=True), np.random.default_rng(1)
-    sizes = len(lives.rank), lives.degrees_at_risk[1] + 1, len(lives.ages)
+    sizes = len(lives.rank), lives.degrees_at_risk[1] + 1, len(lives.bins.ages)
     weights = Factors(*(rng.lognormal(0, 0.5, size) for size in sizes))
     scores, slopes = sweep(lives.whole(aging=True), weights)
     assert scores == pytest.approx(naive(lives, weights), abs=2e-5)
@@ -110,7 +111,25 @@ def test_a_few_choices_stand_for_all_in_barring_partners(with_turnover, monkeypa
 
 def test_windows_add_up_to_the_whole():
     lives = lives_of(tangled(False), distinct=True)
-    weights = Factors(np.ones(len(lives.rank)), np.arange(50.0) + 1, 1 / lives.ages)
+    weights = Factors(np.ones(len(lives.rank)), np.arange(50.0) + 1, 1 / lives.bins.ages)
     cuts = itertools.pairwise([0, 8, 9, 15, len(lives.events.clock)])
-    parts = [sweep(lives.window(low, high, aging=True), weights)[0] for low, high in cuts]
+    parts = [sweep(lives.window(low, high, lives.bins), weights)[0] for low, high in cuts]
     assert np.concatenate(parts) == pytest.approx(sweep(lives.whole(aging=True), weights)[0])
+
+
+def test_age_bins_leave_no_bias(monkeypatch):
+    law = {"alpha": 0.8, "fitness": stats.gamma(2), "aging": 1, "internal_links": 1}
+    g = nw.models.Growth(1000, 4, **law).sample(rng=0)
+    g = nw.Graph(g.source, g.target, time=g.time // 20)
+
+    def exponents(**settings):
+        for name, value in settings.items():
+            monkeypatch.setattr(segments, name, value)
+        fit = nw.infer.growth(g, laws="kernel+fitness+aging", simulations=0)
+        return np.array([fit.alpha, fit.aging]), len(fit._lives.bins.ages)
+
+    default, _ = exponents(_RUNS_A_PIECE=10_000)
+    wide, _ = exponents(_FINE=2)
+    exact, n_bins = exponents(_ROUGH=100, _FINE=100)
+    assert n_bins > 49  # one for each age
+    assert (abs(default - exact) < abs(wide - exact) / 10).all()

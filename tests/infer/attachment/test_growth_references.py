@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import netwright as nw
+from netwright.infer.attachment import segments
 
 LAWS = "kernel", "kernel+fitness", "kernel+aging", "kernel+fitness+aging"
 CLASSIC = {"kernel": "shifted", "simulations": 0}
@@ -56,7 +57,8 @@ REFERENCES = {
 
 
 @pytest.mark.parametrize("name", REFERENCES)
-def test_directed_references(data, name):
+def test_directed_references(data, name, monkeypatch):
+    monkeypatch.setattr(segments, "_FINE", 2)  # the reference's age bins
     events, alphas, shapes, agings, gains = REFERENCES[name]
     g = read(data, name)
     if "hepth" in name:

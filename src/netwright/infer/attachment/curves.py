@@ -46,6 +46,11 @@ def power(x: Floats) -> Curve:
     return LogLinear(np.log(x)[None], np.array([0.5]), 6.0)
 
 
+def power_of_age(ages: Floats) -> Curve:
+    """Age to minus a power, and 1 at the first."""
+    return power(ages[0] / ages)
+
+
 def piecewise(x: Floats, knots: Floats, guess: Floats) -> Curve:
     """Straight pieces between knots on log-log axes, level beyond them, and 1 at the first.
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,16 +11,17 @@ import numpy as np
 
 from netwright.core.types import Floats
 from netwright.infer.attachment.ascent import Point, maximise
-from netwright.infer.attachment.curves import Curve
-from netwright.infer.attachment.likelihood import Factors, sweep
+from netwright.infer.attachment.curves import Curve, power_of_age
+from netwright.infer.attachment.likelihood import Factors, sweep, sweep_all
 from netwright.infer.attachment.priors import GammaMixture, Posterior
-from netwright.infer.attachment.segments import Window
+from netwright.infer.attachment.segments import Lives, Window
 
 _MAX_LOG_SHAPE = np.log(1e4)
 _WALL = 100.0  # the stiffness of the penalty that stops a parameter which runs away
 _BEYOND = 4.0  # further past the wall than this, rounding could fake a gain
 _TOLERANCE = 1e-6  # in nats still to gain: a thousandth of a standard error
 _MIXTURE_TOLERANCE = 1e-2  # its likelihood has long, level ridges
+_REFINED_TOLERANCE = 1e-3  # the first step, being Newton's, does nearly all
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,16 @@ class Estimate(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Fit:
-    """A law at the maximum of its marginal likelihood on a window."""
+    """A law at the maximum of its marginal likelihood on a window.
+
+    One that was `refined` is at the maximum for narrower age bins, and keeps its `rough` start.
+    """
 
     law: Law
     window: Window
     estimate: Estimate
     log_likelihood: float
+    rough: Fit | None = None
 
     @property
     def n_parts(self) -> int:
@@ -76,9 +82,47 @@ class Fit:
     @cached_property
     def covariance(self) -> Floats:
         """Of the kernel's parameters, then aging's, then the prior's; fitness is profiled out."""
+        curvatures, axes, _ = self._curvature
+        return np.asarray(axes / curvatures.clip(1e-8) @ axes.T)
+
+    @cached_property
+    def _curvature(self) -> tuple[Floats, Floats, Floats]:
+        """The information's eigenvalues and eigenvectors, and the directions it was found in."""
+        if self.rough:  # too near to differ
+            return self.rough._curvature
         likelihood = _Likelihood(self.law, self.window, self.estimate)
-        curvatures, axes = np.linalg.eigh(likelihood.information(likelihood.start))
-        return np.asarray(axes / np.abs(curvatures).clip(1e-8) @ axes.T)
+        information, directions = likelihood.information(likelihood.start)
+        curvatures, axes = np.linalg.eigh(information)
+        return np.abs(curvatures), axes, directions
+
+    def is_clear(self, term: str) -> bool:
+        """Whether the exponent of the "kernel", or of "aging", is three standard errors from 0."""
+        at = len(self.estimate.kernel) if term == "aging" else 0
+        return bool(np.concatenate(self.estimate[:2])[at] ** 2 > 9 * self.covariance[at, at])
+
+    def refined(self, lives: Lives) -> Fit:
+        """This fit of all the events, moved to narrow age bins if it shows a power of age.
+
+        Within a bin, a node's degree rises while its true weight for age falls. Wide bins lay that
+        fall on the kernel: alpha errs by the aging exponent times the square of their width.
+        """
+        if not (self.law.has_aging and self.is_clear("aging")):
+            return self
+        law = replace(self.law, aging=power_of_age(lives.fine_bins.ages))
+        likelihood = _Likelihood(law, self.window, self.estimate, lives.fine_windows)
+        curvatures, axes, directions = self._curvature
+        axes = axes.T @ directions
+        spread = _spread(self.estimate.nodes) if self.estimate.nodes else []
+        alone = np.concatenate([np.zeros(len(axes)), spread])
+
+        def precondition(vector: Floats) -> Floats:
+            return np.asarray(axes @ vector / (1 + curvatures) @ axes + alone * vector)
+
+        def newton(x: Floats) -> Point:
+            return likelihood(x)._replace(precondition=precondition)
+
+        top = maximise(newton, likelihood.start, f"the law {self.law.name!r}", _REFINED_TOLERANCE)
+        return Fit(self.law, self.window, *likelihood.outcome(top), rough=self)
 
 
 def fit(law: Law, window: Window, start: Estimate | None = None) -> Fit:
@@ -98,7 +142,7 @@ def fit(law: Law, window: Window, start: Estimate | None = None) -> Fit:
     likelihood = _Likelihood(law, window, start)
     tolerance = _MIXTURE_TOLERANCE if likelihood.ridge.any() else _TOLERANCE
     top = maximise(likelihood, likelihood.start, f"the law {law.name!r}", tolerance)
-    return Fit(law, window, likelihood.unpack(top.x), top.value + likelihood.penalty(top.x)[0])
+    return Fit(law, window, *likelihood.outcome(top))
 
 
 class _Likelihood:
@@ -109,10 +153,17 @@ class _Likelihood:
     maximum, e is the node's true exposure.
 
     x holds the curves' parameters, the prior's unless they are fixed, and each arsinh(e).
+    `pieces`, if given, makes the windows that are scored in place of `window`.
     """
 
-    def __init__(self, law: Law, window: Window, start: Estimate) -> None:
-        self.law, self.window, self.nodes = law, window, start.nodes
+    def __init__(
+        self,
+        law: Law,
+        window: Window,
+        start: Estimate,
+        pieces: Callable[[], Iterator[Window]] | None = None,
+    ) -> None:
+        self.law, self.window, self.nodes, self.pieces = law, window, start.nodes, pieces
         self.seen = np.bincount(window.draws.degree), np.bincount(window.draws.age_bin)
         prior = start.nodes.prior.parameters if start.nodes and law.shape is None else np.empty(0)
         exposures = np.arcsinh(start.nodes.exposure) if start.nodes else np.empty(0)
@@ -130,6 +181,9 @@ class _Likelihood:
             nodes = Posterior(prior, nodes.events, np.sinh(x[self.size :]))
         return Estimate(x[self.curves[0]], x[self.curves[1]], nodes)
 
+    def outcome(self, top: Point) -> tuple[Estimate, float]:
+        return self.unpack(top.x), top.value + self.penalty(top.x)[0]
+
     def excess(self, x: Floats) -> Floats:
         return np.asarray(x[: self.size] - x[: self.size].clip(-self.limit, self.limit))
 
@@ -143,7 +197,10 @@ class _Likelihood:
         kernel, aging, nodes = self.unpack(x)
         (by_degree, by_age), rows = zip(self.law.kernel(kernel), self.law.aging(aging), strict=True)
         fitness = nodes.mean if nodes else np.ones(self.window.n_nodes)
-        scores, slopes = sweep(self.window, Factors(fitness, by_degree, by_age))
+        weights = Factors(fitness, by_degree, by_age)
+        scores, slopes = (
+            sweep_all(self.pieces(), weights) if self.pieces else sweep(self.window, weights)
+        )
         value, gradient = scores.sum(), np.zeros(len(x))
         prior_slopes, spread = np.empty((0, 0)), np.empty(0)
         for part, row, slope in zip(self.curves, rows, slopes[1:], strict=True):
@@ -171,8 +228,8 @@ class _Likelihood:
 
         return Point(x, float(value - penalty), gradient, precondition)
 
-    def information(self, x: Floats) -> Floats:
-        """Minus the Hessian in the law's parameters, as each node's fitness follows them."""
+    def information(self, x: Floats) -> tuple[Floats, Floats]:
+        """Minus the Hessian in the law's parameters, and how x moves as fitness follows each."""
         here, size = self(x), self.size
 
         def bend(direction: Floats) -> Floats:
@@ -193,8 +250,8 @@ class _Likelihood:
                 pull = -unit * bend(direction)[size:]
                 direction[size:] = unit * cg(nodes, pull, rtol=1e-2, maxiter=300)[0]
         product = directions @ np.reshape([bend(d) for d in directions], directions.shape).T
-        # The walls are no evidence.
-        return np.asarray((product + product.T) / 2 - np.diag(2 * _WALL * (self.excess(x) != 0)))
+        walls = np.diag(2 * _WALL * (self.excess(x) != 0))  # these are no evidence
+        return (product + product.T) / 2 - walls, directions
 
 
 def _spread(nodes: Posterior) -> Floats:

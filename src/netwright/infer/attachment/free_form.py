@@ -98,6 +98,7 @@ def free_kernel(best: Fit, lives: Lives) -> FreeCurve:
     curve = curves.piecewise(degree, knots, guess)
     start = best.estimate._replace(kernel=curve.start)
     free = fit(replace(best.law, kernel=curve, shape=_shape(best)), best.window, start)
+    free = free.refined(lives)
     fitted = _summary(free, slice(len(knots) - 1), curve, best.window.draws.degree)
     return FreeCurve("degree", np.floor(knots), *fitted)
 
@@ -105,8 +106,9 @@ def free_kernel(best: Fit, lives: Lives) -> FreeCurve:
 def free_aging(best: Fit, lives: Lives) -> FreeCurve:
     """Refit the best law with knots at ages that grow fourfold in place of its aging."""
     window, skip = lives.whole(aging=True), len(best.estimate.kernel)
-    knots = _knots(lives.ages, window.draws.age_bin, 4)
-    curve = curves.piecewise(lives.ages, knots, best.weights().age * np.ones(len(lives.ages)))
+    ages = lives.bins.ages
+    knots = _knots(ages, window.draws.age_bin, 4)
+    curve = curves.piecewise(ages, knots, best.weights().age * np.ones(len(ages)))
     start = best.estimate._replace(aging=curve.start)
     free = fit(replace(best.law, aging=curve, shape=_shape(best)), window, start)
     fitted = _summary(free, slice(skip, skip + len(knots) - 1), curve, window.draws.age_bin)

@@ -56,8 +56,8 @@ class HeldOut:
         return float(grid[np.argmax([scores.sum() for scores in self.scores(fits)])])
 
     def _windows(self, fits: Sequence[Fit], low: int, high: int) -> dict[bool, Window]:
-        needed = {one.law.has_aging for one in fits}
-        return {aging: self._lives.window(low, high, aging=aging) for aging in needed}
+        lives, needed = self._lives, {one.law.has_aging for one in fits}
+        return {aging: lives.window(low, high, lives.bins if aging else None) for aging in needed}
 
 
 class _Forecaster:

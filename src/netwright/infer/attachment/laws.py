@@ -60,7 +60,10 @@ class Contest:
         if tuple(names) == SIX_LAWS and self.family == "power" and "kernel" in terms(best.law.name):
             with suppress(ConvergenceError):  # a rival that cannot be fitted is no rival
                 best = self._choose([*fits, *self._rivals(best)])
-        return best, list(({one.law.name: one for one in [*fits, best]}).values())
+        fits = list({one.law.name: one for one in [*fits, best]}.values())
+        fits = list(parallel_map(lambda one: one.refined(self.lives), fits, "Refining"))
+        self.scores |= {one: self.scores[one.rough] for one in fits if one.rough in self.scores}
+        return next(one for one in fits if best in (one, one.rough)), fits
 
     def _with_mixture(self, fits: list[Fit], best: Fit) -> list[Fit]:
         """The fits again, with more parts to the law of fitness while each is clearly better."""
@@ -91,12 +94,10 @@ class Contest:
 
     def _rivals(self, best: Fit) -> list[Fit]:
         """Laws of the growth engine that are outside the six, where the best one hints at them."""
-        name = best.law.name
         if isinstance(best.law.kernel, curves.Attractive):
             # With a large attractiveness, any alpha gives a level kernel.
-            vague = abs(best.estimate.kernel[0]) < 3 * np.sqrt(best.covariance[0, 0])
-            level = name.removeprefix("kernel+")
-            return self._fit_all([level]) if vague and best.law.has_aging else []
+            vague = best.law.has_aging and not best.is_clear("kernel")
+            return self._fit_all([best.law.name.removeprefix("kernel+")]) if vague else []
         # Not beside fitness, where an attractiveness would only stand in for a non-gamma law.
         freed = self._fit_all(["kernel", "kernel+aging"], attractive=True)
         return [
@@ -109,8 +110,8 @@ class Contest:
         return list(parallel_map(lambda n: self._fit(n, attractive=attractive), names, "Fitting"))
 
     def _fit(self, name: str, *, attractive: bool) -> Fit:
-        ages, has = self.lives.ages, terms(name)
-        aging = curves.power(ages[0] / ages) if "aging" in has else curves.flat(1)
+        has = terms(name)
+        aging = curves.power_of_age(self.lives.bins.ages) if "aging" in has else curves.flat(1)
         highest = self.lives.degrees_at_risk[1]
         kernel = self.kernel(attractive, highest) if "kernel" in has else curves.flat(highest + 1)
         law = Law(name, kernel, aging, np.inf)
@@ -145,9 +146,8 @@ class Contest:
     def lead(self, one: Fit, other: Fit) -> tuple[float, float]:
         """How much better one law predicts, in nats per held-out event, and the standard error."""
         gaps = (self.scores[one] - self.scores[other]) / self.held_out.n_events
-        return float(gaps.sum()), float(gaps.std() * np.sqrt(len(gaps))) if len(
-            gaps
-        ) > 1 else np.inf
+        error = gaps.std() * np.sqrt(len(gaps)) if len(gaps) > 1 else np.inf
+        return float(gaps.sum()), float(error)
 
     def _penalised(self, one: Fit) -> float:
         charge = max(1.0, np.log(len(self.lives.events.node)) / 2)

@@ -1,5 +1,6 @@
 """The probability of a window's events, and its slopes, in one sweep over the segments."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -36,6 +37,16 @@ def sweep(window: Window, weights: Factors) -> tuple[Floats, Factors]:
     _score_draws(window.draws, window.barred, weights, total, scores, rate, slopes)
     _subtract_expected(window.segments, weights, rate, slopes)
     return scores, slopes
+
+
+def sweep_all(windows: Iterable[Window], weights: Factors) -> tuple[Floats, Factors]:
+    """`sweep`, over windows that follow one another."""
+    scores, slopes = [], Factors(*map(np.zeros_like, weights))
+    for own_scores, own_slopes in (sweep(window, weights) for window in windows):
+        scores.append(own_scores)
+        for total, own in zip(slopes, own_slopes, strict=True):
+            total[: len(own)] += own
+    return np.concatenate(scores), slopes
 
 
 @kernel

@@ -1,6 +1,8 @@
 """Each node's life, cut into runs of steps in which its degree and age bin stay the same."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +14,16 @@ from netwright.infer.attachment.events import Events
 from netwright.infer.attachment.partners import barred_nodes
 from netwright.infer.attachment.timeline import Degrees
 
-_MAX_BINS = 120
+_MAX_BINS = 250  # their numbers are bytes
+_ROUGH, _FINE = 2, 12  # age bins for each doubling of age
+_RUNS_A_PIECE = 2**23
+
+
+class AgeBins(NamedTuple):
+    """Each bin's upper limit, and the age that stands for it: its geometric middle."""
+
+    limits: Floats
+    ages: Floats
 
 
 class Segments(NamedTuple):
@@ -89,12 +100,11 @@ class Lives:
             events.born[self.order], events.death[self.order], *spans, degrees.step, degrees.total
         )
 
-        self._limits, self.ages = _age_bins(events)
+        self.bins = _age_bins(events, _ROUGH)
 
         def states(node: Integers, step: Integers) -> tuple[Nodes, Nodes, Integers]:
-            age_bin = np.searchsorted(self._limits, events.clock[step] - events.born[node], "right")
             degree = degrees.before(node, step).astype(np.int32)
-            return self.rank[node], degree, age_bin.astype(np.uint8)
+            return self.rank[node], degree, np.zeros(len(node), np.uint8)
 
         steps = events.when[events.groups[:-1]]
         self._draws = Draws(steps, events.groups, *states(events.node, events.when))
@@ -108,42 +118,69 @@ class Lives:
         degree = self.whole(aging=False).segments.degree
         return int(degree.min()), int(degree.max())
 
+    @cached_property
+    def fine_bins(self) -> AgeBins:
+        """Bins so narrow that they hardly bias a fit, but too many to search with."""
+        return _age_bins(self.events, _FINE)
+
+    def fine_windows(self) -> Iterator[Window]:
+        """Every event, in `fine_bins`: in pieces, since the whole might not fit in memory."""
+        when, n_steps = self.events.when, len(self.events.clock)
+        pieces = 1 + self._most_runs(0, n_steps, self.fine_bins.limits) // _RUNS_A_PIECE
+        opens = np.unique(when[np.arange(pieces) * len(when) // pieces]).tolist()
+        for low, high in pairwise([*opens, n_steps]):
+            yield self.window(low, high, self.fine_bins)
+
     def whole(self, *, aging: bool) -> Window:
         """The window that holds every event."""
         return self._whole_with_ages if aging else self._whole
 
     @cached_property
     def _whole(self) -> Window:
-        return self.window(0, len(self.events.clock), aging=False)
+        return self.window(0, len(self.events.clock), None)
 
     @cached_property
     def _whole_with_ages(self) -> Window:
-        return self.window(0, len(self.events.clock), aging=True)
+        return self.window(0, len(self.events.clock), self.bins)
 
-    def window(self, low: int, high: int, *, aging: bool) -> Window:
-        """The steps from `low` up to `high`. Without `aging`, all ages are in bin 0."""
+    def window(self, low: int, high: int, bins: AgeBins | None) -> Window:
+        """The steps from `low` up to `high`. Without `bins`, all ages are in bin 0."""
         draws, barred = self._draws, self._barred
         low = max(low, int(draws.step[0]))
         begin, end = np.searchsorted(draws.step, np.array([low, high], np.int32))
         checks = slice(*np.searchsorted(barred.group, [begin, end]))
 
-        def cut(rows: Draws | Barred, part: slice) -> tuple[Integers, Nodes, Nodes, Integers]:
+        def cut(
+            rows: Draws | Barred, part: slice, steps: Nodes
+        ) -> tuple[Integers, Nodes, Nodes, Integers]:
             first = rows.first[part.start : part.stop + 1]
             span = slice(first[0], first[-1])
-            age_bin = rows.age_bin[span] if aging else np.zeros_like(rows.age_bin[span])
-            return first - first[0], rows.node[span], rows.degree[span], age_bin
+            node, age_bin = rows.node[span], rows.age_bin[span]
+            if bins:
+                age = self.events.clock[steps].repeat(np.diff(first)) - self._histories.born[node]
+                age_bin = np.searchsorted(bins.limits, age, "right").astype(np.uint8)
+            return first - first[0], node, rows.degree[span], age_bin
 
+        steps, group = draws.step[begin:end], barred.group[checks]
         return Window(
             high - low,
-            self._segments(low, high, aging),
-            Draws(draws.step[begin:end] - np.int32(low), *cut(draws, slice(begin, end))),
-            Barred(barred.group[checks] - begin, barred.times[checks], *cut(barred, checks)),
+            self._segments(low, high, bins.limits if bins else np.array([np.inf])),
+            Draws(steps - np.int32(low), *cut(draws, slice(begin, end), steps)),
+            Barred(group - begin, barred.times[checks], *cut(barred, checks, draws.step[group])),
         )
 
-    def _segments(self, low: int, high: int, aging: bool) -> Segments:
+    def _most_runs(self, low: int, high: int, limits: Floats) -> int:
+        """A run for each node, each change of degree, and each age limit that a node passes."""
+        born, clock = self._histories.born, self.events.clock
+        margin = 1e-14 * (clock[-1] - born[0])  # for rounding
+        oldest = np.searchsorted(born, clock[low] - limits - margin)
+        youngest = np.searchsorted(born, clock[high - 1] - limits + margin, "right")
+        passed = min(int((youngest - oldest).sum()), len(born) * (high - low))
+        return len(born) + len(self._histories.step) + passed
+
+    def _segments(self, low: int, high: int, limits: Floats) -> Segments:
         n = int(np.searchsorted(self._birth, np.int32(high - 1)))
-        limits = self._limits if aging else self._limits[-1:]
-        most = len(self._histories.step) + n * min(len(limits), high - low)
+        most = self._most_runs(low, high, limits)
         require_memory("the fit", 9 * most)
         start = np.maximum(self._birth[:n] + np.int32(1 - low), np.int32(0))
         first, age_bin = np.zeros(n + 1, np.int64), np.empty(most, np.uint8)
@@ -153,18 +190,18 @@ class Lives:
         return Segments._make([start, first, *(column[: first[-1]] for column in runs[2:])])
 
 
-def _age_bins(events: Events) -> tuple[Floats, Floats]:
-    """Each bin's upper limit, and the age that stands for it: its geometric middle.
+def _age_bins(events: Events, a_doubling: float) -> AgeBins:
+    """One bin for the ages below `min_age`, then so many for each doubling of age.
 
-    Limits grow by √2. Where times are whole ticks, so are the bins: 1, 2, 3, 4-5, 6-7, ...
+    Where times are whole ticks, so are the bins: at two for a doubling, 1, 2, 3, 4-5, 6-7, ...
     """
     unit, tick = events.min_age, float(np.diff(events.clock).min())
-    span = events.clock[-1] - events.born.min()
-    count = min(_MAX_BINS, max(0, int(2 * np.log2(span / unit))) + 2)
-    edges = np.unique(np.ceil(unit * 2 ** (np.arange(count) / 2) / tick - 1e-6)).clip(1) * tick
+    doublings = max(0.0, np.log2((events.clock[-1] - events.born.min()) / unit))
+    width = max(1 / a_doubling, doublings / _MAX_BINS)
+    edges = unit * 2 ** (width * np.arange(int(doublings / width) + 2))
+    edges = np.unique(np.ceil(edges / tick - 1e-6).clip(1)) * tick
     middles = np.sqrt(edges[:-1] * (edges[1:] - tick))
-    ages = np.concatenate([[unit / 2**0.25 if unit > 1.5 * tick else unit], middles])
-    return np.append(edges[:-1] - tick / 2, np.inf), ages
+    return AgeBins(np.append(edges[:-1] - tick / 2, np.inf), np.append(unit, middles))
 
 
 @kernel
