@@ -170,6 +170,28 @@ def test_weights_over_nine_orders_of_magnitude(keep):
     assert_meets_targets(canonical(g, keep), g)
 
 
+@pytest.mark.parametrize("directed", [False, True])
+def test_degrees_one_link_from_a_threshold_graph(directed):
+    nodes = np.arange(1200)
+    linked = (nodes[:, None] < nodes) & (directed | (nodes[:, None] + nodes >= len(nodes)))
+    linked[-1 if directed else 1, 0] = True
+    g = nw.Graph(*np.nonzero(linked), directed=directed)
+    model = canonical(g)
+    assert_meets_targets(model, g)
+    assert model.iterations < 40
+    assert np.abs(model.sample(rng=0).degree() - g.degree()).max() < 12
+
+
+def test_strengths_that_nested_degrees_bar_are_soon_refused():
+    nodes = np.arange(300)
+    linked = np.triu(nodes[:, None] + nodes >= len(nodes), 1)
+    linked[0, 1] = True
+    source, target = np.nonzero(linked)
+    g = nw.Graph(source, target, weight=np.where(source < 10, 9, 2))
+    with pytest.raises(nw.ConvergenceError, match=r"in \d\d steps.*strengths alone"):
+        canonical(g, "both")
+
+
 def test_every_real_network(data):
     for path in sorted(set((data / "networks").iterdir()) - {data / "networks" / "SOURCES.md"}):
         g = nw.read(path)

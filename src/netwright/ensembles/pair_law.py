@@ -20,12 +20,16 @@ from netwright.core.types import Floats, Integers
 AVERSION, RATIO, GAP, LINK_LEVEL, EXCESS_LEVEL = range(5)
 LINK, EXCESS = range(2)
 
+# Nested degrees spread the multipliers far past 709, where e^a overflows. So AVERSION holds a root.
+_ROOT = 64
+_WIDEST = 1e4  # keeps chances above 1e-256: arithmetic is slow near underflow
+
 
 def states(multipliers: Floats, levels: Floats) -> Floats:
     """Both have the shape (ends, 2, classes), with links before excess."""
     state = np.empty((len(levels), 5, levels.shape[2]))
     with np.errstate(over="ignore"):
-        state[:, AVERSION] = np.exp(multipliers[:, LINK])
+        state[:, AVERSION] = np.exp(multipliers[:, LINK] / _ROOT)
         state[:, RATIO] = np.exp(-multipliers[:, EXCESS])
         state[:, GAP] = -np.expm1(-multipliers[:, EXCESS])
     state[:, LINK_LEVEL:] = levels
@@ -44,6 +48,12 @@ _add: Callable[[float, float], float] = intrinsic(_add_in_any_order)
 
 
 @inline
+def _eighth_power(x: float) -> float:
+    square = x * x
+    return (square * square) * (square * square)
+
+
+@inline
 def law(own: Floats, c: int, other: Floats, d: int, weighted: bool) -> tuple[float, float]:
     """The chance p and the mean excess q of an arc; q is NaN where the weights would diverge."""
     level = own[LINK_LEVEL, c] + other[LINK_LEVEL, d]
@@ -54,7 +64,8 @@ def law(own: Floats, c: int, other: Floats, d: int, weighted: bool) -> tuple[flo
         closed = (level < 0) | (own[EXCESS_LEVEL, c] + other[EXCESS_LEVEL, d] < 0)
         gap = 1.0 if closed else gap
         q = (0.0 if closed else y1 * y2) / (gap if gap > 0 else np.nan)
-    p = 1 / (1 + own[AVERSION, c] * other[AVERSION, d] * gap)
+    aversion = min(max(own[AVERSION, c] * other[AVERSION, d], 1 / _WIDEST), _WIDEST)
+    p = 1 / (1 + _eighth_power(_eighth_power(aversion)) * gap)
     return (p if level == 0 else 1.0 if level > 0 else 0.0), q
 
 
@@ -93,16 +104,28 @@ def sum_over_partners(
     and the covariance matrix of each pair applied to the partner's column of `push`.
     """
     for c in range(start, stop):
-        links = excess = aa = bb = ab = pushed_a = pushed_b = 0.0
-        for d in range(len(size)):
-            partners = size[d] - (c == d)
-            p, q = law(own, np.uint64(c), other, d, weighted)  # type: ignore[arg-type]
-            q = q if partners else 0.0
-            v = partners * p * (1 - p)
-            links, aa = _add(links, partners * p), _add(aa, v)
-            pushed_a = _add(pushed_a, v * (push[LINK, d] + q * push[EXCESS, d]))
-            w = partners * p * q * (1 + q) + v * q * q
-            excess, bb, ab = _add(excess, partners * p * q), _add(bb, w), _add(ab, v * q)
-            pushed_b = _add(pushed_b, v * q * push[LINK, d] + w * push[EXCESS, d])
-        for row, total in enumerate((links, excess, aa, bb, ab, pushed_a, pushed_b)):
+        # Only with `weighted` as a constant does the loop over partners become vector code.
+        if weighted:
+            totals = _partner_sums(own, c, other, size, True, push)
+        else:
+            totals = _partner_sums(own, c, other, size, False, push)
+        for row, total in enumerate(totals):
             sums[row, c] = total
+
+
+@inline
+def _partner_sums(
+    own: Floats, c: int, other: Floats, size: Floats, weighted: bool, push: Floats
+) -> tuple[float, ...]:
+    links = excess = aa = bb = ab = pushed_a = pushed_b = 0.0
+    for d in range(len(size)):
+        partners = size[d] - (c == d)
+        p, q = law(own, np.uint64(c), other, d, weighted)  # type: ignore[arg-type]
+        q = q if partners else 0.0
+        v = partners * p * (1 - p)
+        links, aa = _add(links, partners * p), _add(aa, v)
+        pushed_a = _add(pushed_a, v * (push[LINK, d] + q * push[EXCESS, d]))
+        w = partners * p * q * (1 + q) + v * q * q
+        excess, bb, ab = _add(excess, partners * p * q), _add(bb, w), _add(ab, v * q)
+        pushed_b = _add(pushed_b, v * q * push[LINK, d] + w * push[EXCESS, d])
+    return links, excess, aa, bb, ab, pushed_a, pushed_b

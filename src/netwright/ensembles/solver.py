@@ -4,6 +4,7 @@ Arrays have the shape (ends, 2, classes): one end if undirected and else two; li
 No matrix is stored, so memory grows as the number of classes and time as its square.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,14 +14,21 @@ from netwright.core.errors import ConvergenceError
 from netwright.core.progress import Progress
 from netwright.core.threads import parallel_map
 from netwright.core.types import Floats
-from netwright.ensembles.pair_law import EXCESS, states, sum_over_partners
+from netwright.ensembles.chain import chain_solver
+from netwright.ensembles.pair_law import EXCESS, LINK, states, sum_over_partners
 
 _TOLERANCE = 1e-10
 _ROUNDED_TOLERANCE = 1e-6
 _MAX_STEPS, _MAX_PRODUCTS, _MAX_HALVINGS = 200, 100, 60
+_PATIENCE = 20  # steps in which the miss must halve
 _LONGEST_STEP = 4.0
+_NESTED_SPREAD = 16  # of the link multipliers
 _PAIRS_A_TASK = 2**24
 _EPSILON = np.finfo(float).eps
+_TOO_NESTED = (
+    ". Where the degrees all but fix the links, the strengths may be met only by vast weights on "
+    "all but impossible links: keep the strengths alone"
+)
 
 
 class Solution(NamedTuple):
@@ -49,7 +57,7 @@ class Problem:
     def solve(self) -> Solution:
         """Minimise the convex dual of the entropy."""
         scale = np.where(self.target > 0, self.target, 1.0)
-        point = self._at(self._guess())
+        point, misses = self._at(self._guess()), list[float]()
         with Progress("Fitting the null model") as bar:
             for steps in range(_MAX_STEPS):
                 residual = float(np.max(np.abs(point.surplus) / scale, initial=0))
@@ -57,6 +65,9 @@ class Problem:
                 leverage = np.max(np.abs(point.multipliers) * point.variance / scale, initial=0)
                 if residual < min(max(4 * _EPSILON * leverage, _TOLERANCE), _ROUNDED_TOLERANCE):
                     return Solution(point.state, residual, steps)
+                misses.append(residual)
+                if steps >= _PATIENCE and min(misses[-_PATIENCE:]) > min(misses[:-_PATIENCE]) / 2:
+                    break
                 lower = self._descend(point, self._newton_step(point, scale, residual))
                 if lower is None:
                     break
@@ -64,7 +75,8 @@ class Problem:
                 bar.advance()
         raise ConvergenceError(
             f"the null model did not converge in {steps + 1} steps: "
-            f"a constraint is still missed by {residual:.2g} of its value"
+            f"a constraint is still missed by {min(*misses, residual):.2g} of its value"
+            + _TOO_NESTED * bool(self.target[0].any(axis=1).all())
         )
 
     def _guess(self) -> Floats:
@@ -101,30 +113,51 @@ class Problem:
         return _Point(multipliers, state, surplus, sums[:, 2:4])
 
     def _newton_step(self, point: _Point, scale: Floats, residual: float) -> Floats:
-        """Solve the damped Newton system by conjugate gradients, scaled by its diagonal.
+        """Solve the damped Newton system by preconditioned conjugate gradients.
 
         Damping absorbs the shifts that change no pair, such as +c out and −c in.
         """
-        damping = (1e-3 * min(residual, 1) + 1e-13) * scale + 16 * _EPSILON * point.variance
-        diagonal = point.variance + damping
+        doubt = np.minimum(scale, 1 + point.variance)
+        damping = (1e-3 * min(residual, 1) + 1e-13) * doubt + 16 * _EPSILON * point.variance
+        precondition = self._preconditioner(point, damping)
         step, left = np.zeros_like(scale), point.surplus.copy()
-        direction = left / diagonal
+        direction = precondition(left)
         norm = np.vdot(self.size * left, direction)
         enough = norm * min(0.01, max(residual, 0.1 * _TOLERANCE / residual)) ** 2
         for _ in range(_MAX_PRODUCTS):
-            sums = self._sums(point.state, direction)
-            image = diagonal * direction + sums[:, 4:5] * direction[:, ::-1] + sums[:, 5:]
+            image = self._hessian_times(point, direction) + damping * direction
             curvature = np.vdot(self.size * direction, image)
             if not curvature > 0:
                 break
             step += norm / curvature * direction
             left -= norm / curvature * image
-            scaled = left / diagonal
+            scaled = precondition(left)
             norm, before = np.vdot(self.size * left, scaled), norm
             if norm <= enough:
                 break
             direction = scaled + norm / before * direction
-        return step * (_LONGEST_STEP / max(np.abs(step).max(), _LONGEST_STEP))
+        longest = max(_LONGEST_STEP, np.abs(point.multipliers[:, LINK]).max() / 2)
+        return step * float(longest / max(np.abs(step).max(), longest))
+
+    def _hessian_times(self, point: _Point, vector: Floats) -> Floats:
+        sums = self._sums(point.state, vector)
+        return point.variance * vector + sums[:, 4:5] * vector[:, ::-1] + sums[:, 5:]
+
+    def _preconditioner(self, point: _Point, damping: Floats) -> Callable[[Floats], Floats]:
+        """A rough inverse of the Hessian: by its diagonal, and for nested degrees by a chain too."""
+        diagonal, place = point.variance + damping, point.multipliers[:, LINK]
+        if np.ptp(place) < _NESTED_SPREAD:
+            return lambda left: left / diagonal
+        stretch = np.stack([place, np.zeros_like(place)], axis=1)
+        tension = self.size * self._hessian_times(point, stretch)[:, LINK]
+        along = chain_solver(place, self.levels[:, LINK], tension, self.size * damping[:, LINK])
+
+        def precondition(left: Floats) -> Floats:
+            scaled = left / diagonal
+            scaled[:, LINK] += along(self.size * left[:, LINK])
+            return scaled
+
+        return precondition
 
     def _descend(self, point: _Point, step: Floats) -> _Point | None:
         """Halve a step until it stays where weights are finite and does not far overshoot.
