@@ -4,9 +4,11 @@ import numpy as np
 
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline, kernel
+from netwright.core.stream import Stream, peek, uniform
 from netwright.core.types import Floats, Nodes
 
 _AHEAD = 24
+_CACHED = 2**15  # items
 
 
 def alias_table(weights: Floats) -> Floats:
@@ -19,18 +21,18 @@ def alias_table(weights: Floats) -> Floats:
     >>> alias_table(np.array([1.0, 3.0])).tolist()
     [[0.5, 1.0], [1.0, 1.0]]
     """
-    scaled = weights / weights.max()
-    scaled *= len(scaled) / scaled.sum()
-    table = np.empty((len(scaled), 2))
-    _pair_up(scaled, table)
+    table = np.empty((len(weights), 2))
+    _pair_up(weights / weights[weights.argmax()], table)
     return table
 
 
 @kernel
 def _pair_up(scaled: Floats, table: Floats) -> None:
-    n = len(scaled)
-    donor = 0
+    n, total, donor = len(scaled), 0.0, 0
     for item in range(n):
+        total += scaled[item]
+    for item in range(n):
+        scaled[item] *= n / total
         table[item, 0], table[item, 1] = 1.0, item
     for item in range(n):
         short = item
@@ -46,17 +48,18 @@ def _pair_up(scaled: Floats, table: Floats) -> None:
 
 
 @inline
-def pick(table: Floats, uniform: float) -> int:
-    """The item that one uniform number in [0, 1) selects."""
-    place = uniform * len(table)
+def pick(table: Floats, stream: Stream) -> int:
+    """Draw one item."""
+    place = uniform(stream) * len(table)
     row = np.uint32(place)
-    return np.int64(row) if place - row < table[row, 0] else np.int64(table[row, 1])  # type: ignore[return-value]
+    other, kept = int(table[row, 1]), -int(place - row < table[row, 0])
+    return int(row & kept | other & ~kept)  # a branch here could not be predicted
 
 
 @kernel
-def pick_many(table: Floats, uniforms: Floats, items: Nodes) -> None:
-    """Fill `items` with a pick for each uniform number."""
-    for draw in range(len(uniforms)):
-        if draw + _AHEAD < len(uniforms):
-            prefetch(table, 2 * int(uniforms[draw + _AHEAD] * len(table)))
-        items[draw] = pick(table, uniforms[draw])
+def pick_many(table: Floats, stream: Stream, items: Nodes) -> None:
+    """Fill `items` with draws."""
+    for draw in range(len(items)):
+        if len(table) > _CACHED:
+            prefetch(table, 2 * int(peek(stream, _AHEAD) * len(table)))
+        items[draw] = pick(table, stream)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,18 +11,6 @@ from netwright.core.errors import InputError
 from netwright.core.result import Result
 from netwright.core.types import Floats, Integers
 from netwright.core.view import View, show
-
-_LABELS = {
-    "phase": "phase",
-    "gamma": "degree exponent gamma",
-    "mean_degree": "mean degree",
-    "clustering": "mean clustering",
-    "transitivity": "transitivity",
-    "assortativity": "assortativity",
-    "path_length": "mean path length",
-    "diameter": "diameter",
-    "giant_share": "share in the largest component",
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,6 +53,18 @@ class Theory(Result):
     notes: tuple[str, ...] = ()
     _pmf: Callable[[Integers], Floats] | None = None
 
+    _LABELS: ClassVar = {
+        "phase": "phase",
+        "gamma": "degree exponent gamma",
+        "mean_degree": "mean degree",
+        "clustering": "mean clustering",
+        "transitivity": "transitivity",
+        "assortativity": "assortativity",
+        "path_length": "mean path length",
+        "diameter": "diameter",
+        "giant_share": "share in the largest component",
+    }
+
     def degree_pmf(self, k: ArrayLike) -> Any:
         """The share of nodes with degree `k`, a number or an array; None if the law is unknown."""
         if self._pmf is None:
@@ -78,7 +78,7 @@ class Theory(Result):
     def view(self) -> View:
         known = {
             label: "≈ " * (name in self.approximate) + show(value)
-            for name, label in _LABELS.items()
+            for name, label in self._LABELS.items()
             if (value := getattr(self, name)) is not None
         }
         if self._pmf is not None:

@@ -12,9 +12,6 @@ from netwright.core.model import Model
 from netwright.core.provenance import Provenance
 from netwright.core.types import Array
 
-# Kernels take their random numbers as arrays, which cost far less to pass than a Generator.
-# A block stays in the cache, and between blocks Ctrl-C is heard.
-BLOCK = 2**15
 _PLAIN = frozenset({int, float, bool, str, type(None)})
 
 Part = TypeVar("Part")

@@ -8,8 +8,10 @@ import numpy as np
 from netwright.core.checks import MAX_NODES, require_count, require_probability, require_room
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
+from netwright.core.kernel import kernel
+from netwright.core.stream import Stream, new_stream, uniform
 from netwright.core.theory import Theory
-from netwright.core.types import Seed
+from netwright.core.types import Nodes, Seed
 from netwright.models.base import StaticModel
 from netwright.models.cells import chosen_cells, random_cells
 from netwright.models.degree_laws import DegreeLaw, binomial, hypergeometric
@@ -46,7 +48,7 @@ class Gilbert(StaticModel):
     def sample(self, *, rng: Seed = None) -> Graph:
         require_room(self.n, self.p * math.comb(self.n, 2))
         earlier = np.arange(self.n, dtype=np.int32)
-        return self._graph(*random_cells(earlier, self.p, np.random.default_rng(rng)), self.n)
+        return self._graph(*random_cells(earlier, self.p, new_stream(rng)), self.n)
 
     def theory(self) -> Theory:
         return _random_theory(self.n, self.p, binomial(self.n - 1, self.p))
@@ -80,7 +82,7 @@ class ErdosRenyi(StaticModel):
     def sample(self, *, rng: Seed = None) -> Graph:
         require_room(self.n, self.edges)
         earlier = np.arange(self.n, dtype=np.int32)
-        return self._graph(*chosen_cells(earlier, self.edges, np.random.default_rng(rng)), self.n)
+        return self._graph(*chosen_cells(earlier, self.edges, new_stream(rng)), self.n)
 
     def theory(self) -> Theory:
         n, edges, pairs = int(self.n), int(self.edges), math.comb(self.n, 2)
@@ -119,8 +121,9 @@ class Austin(StaticModel):
 
     def sample(self, *, rng: Seed = None) -> Graph:
         require_room(self.n, self.edges)
-        ends = np.random.default_rng(rng).integers(self.n, size=(2, self.edges), dtype=np.int32)
-        return self._graph(ends[0], ends[1], self.n, simple=False)
+        ends = np.empty(2 * int(self.edges), np.int32)
+        _scatter(int(self.n), new_stream(rng), ends)
+        return self._graph(ends[: self.edges], ends[self.edges :], self.n, simple=False)
 
     def theory(self) -> MultigraphTheory:
         n, edges = int(self.n), int(self.edges)
@@ -136,6 +139,12 @@ class Austin(StaticModel):
             approximate=merged.approximate,
             _pmf=binomial(2 * edges, 1 / n),
         )
+
+
+@kernel
+def _scatter(n: int, stream: Stream, ends: Nodes) -> None:
+    for end in range(len(ends)):
+        ends[end] = int(uniform(stream) * n)
 
 
 def require_simple_size(n: int, edges: int) -> None:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from numpy.random import Generator
 
 from netwright.core.checks import MAX_EDGES, require_choice, require_count, require_room
 from netwright.core.errors import ConvergenceError, InputError
@@ -13,9 +12,9 @@ from netwright.core.graph import Graph
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import kernel
 from netwright.core.progress import chunks
-from netwright.core.samplers import below
-from netwright.core.types import Floats, Integers, Nodes, Seed
-from netwright.models.base import BLOCK, StaticModel
+from netwright.core.stream import Stream, new_stream, peek, uniform
+from netwright.core.types import Array, Integers, Nodes, Seed
+from netwright.models.base import StaticModel
 from netwright.models.classical import percolation_phase
 from netwright.models.degree_laws import DegreeLaw, tallied
 from netwright.models.graphical import require_even_sum, require_graphical
@@ -58,33 +57,35 @@ class Configuration(StaticModel):
         require_count("tries", self.tries, minimum=1)
         values = check_values("degrees", self.degrees)
         require_count("the number of degrees", len(values), minimum=1)
-        if values.max() > 2 * MAX_EDGES or values.sum() > 2 * MAX_EDGES:
+        if (stubs := _total(values)) > 2 * MAX_EDGES:
             raise InputError(f"degrees must sum to at most {2 * MAX_EDGES:,}")
         degrees = values.astype(np.int64)
-        if (degrees != values).any():
+        if np.count_nonzero(degrees != values):
             raise InputError(
                 f"degrees must be whole numbers, got {values[degrees != values][0]:g}; "
                 "ChungLu takes expected degrees"
             )
-        (require_graphical if self.mode == "reject" else require_even_sum)(degrees)
+        require_even_sum(int(stubs))
+        if self.mode == "reject":
+            require_graphical(degrees)
         degrees.setflags(write=False)
         object.__setattr__(self, "degrees", degrees)
 
     def sample(self, *, rng: Seed = None) -> Graph:
-        rng, degrees = np.random.default_rng(rng), np.asarray(self.degrees)
-        edges = int(degrees.sum()) // 2
+        stream, degrees = new_stream(rng), np.asarray(self.degrees)
+        edges = int(_total(degrees)) // 2
         require_room(len(degrees), edges, bytes_per_edge=16 if self.mode == "multi" else 40)
         stubs = np.empty(2 * edges, np.int32)
         _lay_stubs(degrees, stubs)
         if self.mode == "reject":
-            self._pair_simply(stubs, rng)
+            self._pair_simply(stubs, stream)
         else:
-            for start in range(0, edges, BLOCK):
-                _pair(stubs, start, rng.random(min(BLOCK, edges - start)))
+            for start, stop in chunks(0, edges, "Pairing"):
+                _pair(stubs, start, stop, stream)
         graph = self._graph(stubs[::2], stubs[1::2], len(degrees), simple=self.mode == "reject")
         return graph.simple() if self.mode == "erase" else graph
 
-    def _pair_simply(self, stubs: Nodes, rng: Generator) -> None:
+    def _pair_simply(self, stubs: Nodes, stream: Stream) -> None:
         degrees = np.asarray(self.degrees)
         rarity = _rarity(_branching(degrees))
         if len(stubs) > 1000 and rarity > math.log(100 * self.tries):
@@ -96,7 +97,7 @@ class Configuration(StaticModel):
         rows[1:, 0] = np.cumsum(degrees[:-1])
         neighbours = np.empty_like(stubs)
         for start, stop in chunks(0, self.tries, "Pairing", first=1 + 2**20 // (len(stubs) + 1)):
-            if _try_pairings(stop - start, stubs, rows, neighbours, rng):
+            if _try_pairings(stop - start, stubs, rows, neighbours, stream):
                 return
         raise ConvergenceError(f"none of {self.tries:,} pairings was simple; {_INSTEAD}")
 
@@ -145,6 +146,14 @@ def _giant_share(law: DegreeLaw, nu: float) -> float | None:
 
 
 @kernel
+def _total(degrees: Array) -> float:
+    total = 0.0
+    for degree in degrees:
+        total += degree
+    return total
+
+
+@kernel
 def _lay_stubs(degrees: Integers, stubs: Nodes) -> None:
     stub = 0
     for node in range(len(degrees)):
@@ -154,18 +163,17 @@ def _lay_stubs(degrees: Integers, stubs: Nodes) -> None:
 
 
 @kernel
-def _pair(stubs: Nodes, start: int, draws: Floats) -> None:
-    """Put a uniform later stub beside each even one, from edge `start` on."""
-    for draw in range(len(draws)):
-        slot = 2 * (start + draw) + 1
-        if draw + 24 < len(draws):
-            prefetch(stubs, slot + 48 + int(draws[draw + 24] * (len(stubs) - slot - 48)))
-        mate = np.uint32(slot + int(draws[draw] * (len(stubs) - slot)))
+def _pair(stubs: Nodes, start: int, stop: int, stream: Stream) -> None:
+    """Put a uniform later stub beside the first stub of each of these edges."""
+    for edge in range(start, stop):
+        slot = 2 * edge + 1
+        prefetch(stubs, slot + 48 + int(peek(stream, 25) * (len(stubs) - slot - 48)))
+        mate = np.uint32(slot + int(uniform(stream) * (len(stubs) - slot)))
         stubs[slot], stubs[mate] = stubs[mate], stubs[slot]
 
 
 @kernel
-def _try_pairings(tries: int, stubs: Nodes, rows: Nodes, neighbours: Nodes, rng: Generator) -> bool:
+def _try_pairings(tries: int, stubs: Nodes, rows: Nodes, neighbours: Nodes, stream: Stream) -> bool:
     """Pair until a pairing is simple, giving each up at its first fault.
 
     A node's row holds where its later neighbours start and stop.
@@ -175,7 +183,7 @@ def _try_pairings(tries: int, stubs: Nodes, rows: Nodes, neighbours: Nodes, rng:
             rows[node, 1] = rows[node, 0]
         simple = True
         for slot in range(1, len(stubs), 2):
-            mate = slot + below(rng, len(stubs) - slot)
+            mate = slot + int(uniform(stream) * (len(stubs) - slot))
             stubs[slot], stubs[mate] = stubs[mate], stubs[slot]
             u, v = min(stubs[slot - 1], stubs[slot]), max(stubs[slot - 1], stubs[slot])
             simple = u != v

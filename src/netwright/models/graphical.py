@@ -24,9 +24,9 @@ def erdos_gallai_slack(descending: Array) -> Array:
     return slack
 
 
-def require_even_sum(degrees: Array) -> None:
-    """Refuse degrees that leave an edge end unpaired."""
-    if (total := int(degrees.sum())) % 2:
+def require_even_sum(total: int) -> None:
+    """Refuse a sum of degrees that leaves an edge end unpaired."""
+    if total % 2:
         raise InputError(f"degrees must have an even sum, as an edge has two ends; got {total:,}")
 
 
@@ -36,7 +36,7 @@ def require_graphical(degrees: Array, *, on_average: bool = False) -> None:
     With `on_average` they are means over graphs, so may be fractional or have an odd sum.
     """
     if not on_average:
-        require_even_sum(degrees)
+        require_even_sum(int(degrees.sum()))
     descending = np.sort(degrees)[::-1]
     slack = erdos_gallai_slack(descending)
     rounding = 1e-12 * descending.sum() if on_average else 0

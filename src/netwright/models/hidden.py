@@ -23,6 +23,7 @@ from netwright.core.graph import Graph
 from netwright.core.kernel import kernel
 from netwright.core.model import is_law
 from netwright.core.progress import Progress
+from netwright.core.stream import new_stream
 from netwright.core.theory import Theory
 from netwright.core.types import Floats, Nodes, Seed
 from netwright.models.base import StaticModel
@@ -70,7 +71,7 @@ class ChungLu(StaticModel):
     def __post_init__(self) -> None:
         degrees = check_values("degrees", self.degrees)
         require_count("the number of degrees", len(degrees), minimum=1)
-        require_number("the largest degree", degrees.max(), maximum=1e100)
+        require_number("the largest degree", degrees[degrees.argmax()], maximum=1e100)
         object.__setattr__(self, "degrees", degrees)
 
     def _factors(self) -> Floats:
@@ -79,9 +80,9 @@ class ChungLu(StaticModel):
 
     def sample(self, *, rng: Seed = None) -> Graph:
         factors = self._factors()
-        if factors.max() > 1 + 1e-12:
+        if factors[factors.argmax()] > 1 + 1e-12:
             warnings.warn(_CAPPED, stacklevel=2)
-        return self._graph(*product_pairs(factors, np.random.default_rng(rng)), len(factors))
+        return self._graph(*product_pairs(factors, new_stream(rng)), len(factors))
 
     def expected_degree(self) -> Floats:
         """Each node's exact mean degree, which lacks its share of loops and capped chances."""
@@ -161,12 +162,12 @@ class Caldarelli(StaticModel):
         if callable(self.link):
             source, target = _linked_pairs(self.link, fitness, rng)
         elif self.threshold is None:
-            source, target = product_pairs(self._scaled(fitness), rng)
+            source, target = product_pairs(self._scaled(fitness), new_stream(rng))
         else:
             order = np.argsort(fitness)[::-1].astype(np.int32)
             partners = _partners(fitness[order], float(self.threshold))
             earlier = np.minimum(partners, np.arange(self.n, dtype=np.int32))
-            source, target = (order[ends] for ends in random_cells(earlier, 1.0, rng))
+            source, target = (order[ends] for ends in random_cells(earlier, 1.0, new_stream(rng)))
         return self._graph(source, target, self.n, nodes={"fitness": fitness})
 
     def _degrees(self, nodes: Population, power: int = 1) -> Floats:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.random import Generator
 
 from netwright.core.alias import alias_table, pick
 from netwright.core.checks import (
@@ -23,7 +22,7 @@ from netwright.core.graph import Graph
 from netwright.core.kernel import inline, kernel
 from netwright.core.progress import chunks
 from netwright.core.result import Result
-from netwright.core.samplers import below
+from netwright.core.stream import Stream, new_stream, uniform
 from netwright.core.theory import Theory
 from netwright.core.types import Floats, GraphLike, Integers, Nodes, Seed
 from netwright.core.view import View, show
@@ -88,13 +87,13 @@ class Kleinberg(StaticModel):
         return local + side * side * int(self.links)
 
     def sample(self, *, rng: Seed = None) -> Graph:
-        rng, numbers = np.random.default_rng(rng), self._numbers()
+        stream, numbers = new_stream(rng), self._numbers()
         n, arcs = int(self.side) ** 2, self._arcs()
         require_room(n, arcs)
         source, target = np.empty((2, arcs), np.int32)
         done = 0
         for start, stop in chunks(0, n, "Drawing arcs", first=1 + 2**16 * n // arcs):
-            done = _wire(*numbers, start, stop, done, source, target, rng)
+            done = _wire(*numbers, start, stop, done, source, target, stream)
         x, y = np.divmod(np.arange(n, dtype=np.int32), np.int32(self.side))
         return self._graph(source, target, n, simple=False, directed=True, nodes={"x": x, "y": y})
 
@@ -126,10 +125,10 @@ class Kleinberg(StaticModel):
         """
         require_count("routes", routes, minimum=2)
         require_memory(f"{routes:,} routes", 16 * routes)
-        rng, numbers = np.random.default_rng(rng), self._numbers()
+        stream, numbers = new_stream(rng), self._numbers()
         steps = np.empty(routes, np.int32)
         for start, stop in chunks(0, routes, "Routing", first=1024):
-            _route(*numbers, steps[start:stop], rng)
+            _route(*numbers, steps[start:stop], stream)
         error = float(steps.std(ddof=1)) / math.sqrt(routes)
         mean, histogram = float(steps.mean()), np.bincount(steps)
         return Routing(mean, error, int(routes), histogram, self._growth_exponent())
@@ -217,10 +216,10 @@ def _scaling(power: float) -> str:
 
 
 @inline
-def _long_arc(side: int, table: Floats, x: int, y: int, rng: Generator) -> tuple[int, int]:
+def _long_arc(side: int, table: Floats, x: int, y: int, stream: Stream) -> tuple[int, int]:
     while True:  # off the grid, both distance and direction are drawn again
-        distance = pick(table, rng.random()) + 1
-        offset = below(rng, 4 * distance)
+        distance = pick(table, stream) + 1
+        offset = int(uniform(stream) * (4 * distance))
         dx = offset >> 2
         dy = distance - dx
         if offset & 1:
@@ -242,7 +241,7 @@ def _wire(
     arc: int,
     source: Nodes,
     target: Nodes,
-    rng: Generator,
+    stream: Stream,
 ) -> int:
     for node in range(start, stop):
         x, y = node // side, node % side
@@ -253,17 +252,17 @@ def _wire(
                         source[arc], target[arc] = node, to_x * side + to_y
                         arc += 1
         for _ in range(links):
-            to_x, to_y = _long_arc(side, table, x, y, rng)
+            to_x, to_y = _long_arc(side, table, x, y, stream)
             source[arc], target[arc] = node, to_x * side + to_y
             arc += 1
     return arc
 
 
 @kernel
-def _route(side: int, links: int, radius: int, table: Floats, steps: Nodes, rng: Generator) -> None:
+def _route(side: int, links: int, radius: int, table: Floats, steps: Nodes, stream: Stream) -> None:
     for route in range(len(steps)):
-        start = below(rng, side * side)
-        goal = (start + 1 + below(rng, side * side - 1)) % (side * side)
+        start = int(uniform(stream) * (side * side))
+        goal = (start + 1 + int(uniform(stream) * (side * side - 1))) % (side * side)
         x, y, goal_x, goal_y = start // side, start % side, goal // side, goal % side
         steps[route] = 0
         while x != goal_x or y != goal_y:
@@ -271,7 +270,7 @@ def _route(side: int, links: int, radius: int, table: Floats, steps: Nodes, rng:
             dy = max(abs(dx) - radius, min(radius - abs(dx), goal_y - y))
             best_x, best_y = x + dx, y + dy
             for _ in range(links):
-                to_x, to_y = _long_arc(side, table, x, y, rng)
+                to_x, to_y = _long_arc(side, table, x, y, stream)
                 left = abs(goal_x - to_x) + abs(goal_y - to_y)
                 if left < abs(goal_x - best_x) + abs(goal_y - best_y):
                     best_x, best_y = to_x, to_y

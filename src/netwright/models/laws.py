@@ -42,7 +42,8 @@ def check_values(name: str, values: Any, n: int | None = None, *, minimum: float
     if n is not None and len(array) != n:
         raise InputError(f"{name} must have a value for each of {n:,} nodes, got {len(array):,}")
     array = array.astype(np.float64)
-    if not (valid := np.isfinite(array) & (array >= minimum)).all():
+    valid = np.isfinite(array) & (array >= minimum)
+    if np.count_nonzero(valid) < len(array):
         node = int(valid.argmin())
         rule = f"at least {minimum:g}" if np.isfinite(array[node]) else "finite"
         raise InputError(f"{name} must be {rule}, got {array[node]:g} for node {node:,}")

@@ -1,15 +1,9 @@
 """The predictions of a model whose samples keep loops and repeated edges."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import ClassVar
 
 from netwright.core.theory import Theory
-from netwright.core.view import View, show
-
-_LABELS = {
-    "loops": "self-loops",
-    "surplus": "edges that repeat another",
-    "simple_probability": "chance of a simple graph",
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,11 +24,8 @@ class MultigraphTheory(Theory):
     surplus: float | None = None
     simple_probability: float | None = None
 
-    def view(self) -> View:
-        view = super().view()
-        more = {
-            label: "≈ " * (name in self.approximate) + show(value)
-            for name, label in _LABELS.items()
-            if (value := getattr(self, name)) is not None
-        }
-        return replace(view, facts={**view.facts, **more})
+    _LABELS: ClassVar = Theory._LABELS | {
+        "loops": "self-loops",
+        "surplus": "edges that repeat another",
+        "simple_probability": "chance of a simple graph",
+    }

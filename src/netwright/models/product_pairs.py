@@ -5,15 +5,14 @@ degrees").
 """
 
 import math
+from functools import partial
 
 import numpy as np
-from numpy.random import Generator
 
-from netwright.core.checks import require_room
 from netwright.core.kernel import kernel
-from netwright.core.progress import Progress
+from netwright.core.stream import Stream, exponential, uniform
 from netwright.core.types import Floats, Integers, Nodes
-from netwright.models.base import BLOCK
+from netwright.models.cells import collect_pairs
 
 
 def product_degrees(factors: Floats) -> Floats:
@@ -24,25 +23,12 @@ def product_degrees(factors: Floats) -> Floats:
     return degrees
 
 
-def product_pairs(factors: Floats, rng: Generator) -> tuple[Nodes, Nodes]:
+def product_pairs(factors: Floats, stream: Stream) -> tuple[Nodes, Nodes]:
     """The ends of the pairs that are joined."""
-    order = np.argsort(factors)[::-1].astype(np.int32)
+    order = factors.argsort()[::-1]
     descending = factors[order]
-    expected = float(_degrees(descending).sum()) / 2
-    require_room(len(factors), expected)
-    source, target = np.empty((2, int(expected + 4 * math.sqrt(expected)) + 64), np.int32)
-    place = np.array([0, 1])
-    found = 0
-    with Progress("Drawing edges", expected) as bar:
-        while place[0] < len(factors):
-            if found == len(source):
-                source, target = np.resize(source, 2 * found), np.resize(target, 2 * found)
-            size = min(BLOCK, len(source) + len(factors))
-            waits, coins = rng.standard_exponential(size), rng.random(size)
-            more = _thin(descending, order, place, waits, coins, source[found:], target[found:])
-            found += more
-            bar.advance(more)
-    return source[:found], target[:found]
+    draw = partial(_thin, descending, order.astype(np.int32), np.array([0, 1]), stream)
+    return collect_pairs(draw, len(factors), float(_degrees(descending).sum()) / 2)
 
 
 @kernel
@@ -63,27 +49,35 @@ def _thin(
     descending: Floats,
     order: Nodes,
     place: Integers,
-    waits: Floats,
-    coins: Floats,
+    stream: Stream,
     source: Nodes,
     target: Nodes,
+    found: int,
+    stop: int,
 ) -> int:
-    """Skip along each row at the last chance seen, which bounds the next. Gives the pairs found.
+    """Go along each row, from the row and column in `place`. The last chance seen bounds the next.
 
-    `place` holds the row and column from which to go on.
+    A pair of chance p is joined if it gets a point of a Poisson process of rate -ln(1 - p). Points
+    are proposed at a higher rate that needs no logarithm, and thinned.
     """
-    n, row, column, found = len(descending), place[0], place[1], 0
-    for draw in range(len(waits)):
-        if row == n or found == len(source):
-            break
-        bound = min(descending[row] * descending[column], 1.0) if column < n else 0.0
-        skip = waits[draw] / -math.log1p(-bound) if bound > 0 else np.inf
-        if skip >= n - column:
-            row, column = row + 1, row + 2
-            continue
-        column += int(skip)
-        source[found], target[found] = order[row], order[column]
-        found += coins[draw] * bound < descending[row] * descending[column]
-        column += 1
-    place[0], place[1] = row, column
+    n, row, reached = len(descending), place[0], float(place[1])
+    while row < n and found < stop:
+        own, column = descending[np.uint32(row)], int(reached)
+        bound = own * descending[np.uint32(column)] if column < n else 0.0
+        if bound > 0.5:
+            joined = uniform(stream) < bound
+            reached += 1
+        else:
+            rate = bound + bound * bound
+            reached += exponential(stream) / rate
+            if not 0 <= reached < n:  # a rate of 0 gives no number
+                row, reached = row + 1, row + 2.0
+                continue
+            column = int(reached)
+            p, coin = own * descending[np.uint32(column)], uniform(stream) * rate
+            joined = coin < p or (coin < p + p * p and coin < -math.log1p(-p))
+        if joined:
+            source[found], target[found] = order[np.uint32(row)], order[np.uint32(column)]
+            found, reached = found + 1, column + 1.0
+    place[0], place[1] = row, int(reached)
     return found

@@ -11,10 +11,11 @@ from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.intrinsics import popcount, prefetch, trailing_zeros
 from netwright.core.kernel import inline, kernel
-from netwright.core.progress import Progress
+from netwright.core.progress import chunks
+from netwright.core.stream import Stream, new_stream, peek, uniform
 from netwright.core.theory import Theory
-from netwright.core.types import Array, Floats, Nodes, Seed
-from netwright.models.base import BLOCK, StaticModel
+from netwright.core.types import Array, Nodes, Seed
+from netwright.models.base import StaticModel
 from netwright.models.cells import chosen_cells, random_cells
 from netwright.models.degree_laws import binomial, from_counts, poisson
 from netwright.models.regular import Ring, require_ring, ring_edges
@@ -54,25 +55,19 @@ class WattsStrogatz(StaticModel):
         require_probability("p", self.p)
 
     def sample(self, *, rng: Seed = None) -> Graph:
-        rng = np.random.default_rng(rng)
-        n, half = int(self.n), int(self.k) // 2
+        n, half, stream = int(self.n), int(self.k) // 2, new_stream(rng)
         require_room(n, n * half, bytes_per_edge=16 + 8 * self.p)
         source, target = ring_edges(n, self.k)
-        laps, nodes = random_cells(np.full(half, n, np.int32), self.p, rng)
+        laps, nodes = random_cells(np.full(half, n, np.int32), self.p, stream)
         # Outside the dense case a draw is rarely refused, and the odds that a node is ever
         # joined to all others, so that every draw would be, are below 1e-200.
         dense = n <= max(512, 16 * half)
         joined = _bit_matrix(n, source, target) if dense else None
-        done = 0
-        with Progress("Rewiring", len(nodes)) as bar:
-            while done < len(nodes):
-                draws = rng.random(min(BLOCK, len(nodes) - done))
-                if joined is None:
-                    more = _rewire_by_trial(n, half, target, laps[done:], nodes[done:], draws)
-                else:
-                    more = _rewire_by_rank(joined, half, target, laps[done:], nodes[done:], draws)
-                done += more
-                bar.advance(more)
+        for start, stop in chunks(0, len(nodes), "Rewiring"):
+            if joined is None:
+                _rewire_by_trial(n, half, target, laps[start:stop], nodes[start:stop], stream)
+            else:
+                _rewire_by_rank(joined, half, target, laps[start:stop], nodes[start:stop], stream)
         return self._graph(source, target, n)
 
     def theory(self) -> Theory:
@@ -137,9 +132,9 @@ class NewmanWatts(StaticModel):
         if n % 2 == 0:
             beyond[: n // 2] += 1  # opposite nodes, counted once
         if self.p is None:
-            return random_cells(beyond, self.p_pair or 0, rng)
+            return random_cells(beyond, self.p_pair or 0, new_stream(rng))
         count = min(rng.binomial(n * half, self.p), math.comb(n, 2) - n * half)
-        return chosen_cells(beyond, count, rng)
+        return chosen_cells(beyond, count, new_stream(rng))
 
     def sample(self, *, rng: Seed = None) -> Graph:
         nodes, reach = self._shortcuts(np.random.default_rng(rng))
@@ -180,14 +175,13 @@ def _path_length(n: int, k: int, p: float) -> float | None:
 
 @kernel
 def _rewire_by_trial(
-    n: int, half: int, target: Nodes, laps: Nodes, nodes: Nodes, draws: Floats
-) -> int:
-    """Try one new end for each draw. Gives the number of edges moved."""
+    n: int, half: int, target: Nodes, laps: Nodes, nodes: Nodes, stream: Stream
+) -> None:
+    """Draw each edge's new end until it is free."""
     done = 0
-    for draw in range(len(draws)):
-        if draw + 16 < len(draws):
-            prefetch(target, int(draws[draw + 16] * n) * half)
-        node, end = nodes[done], int(draws[draw] * n)
+    while done < len(nodes):
+        prefetch(target, int(peek(stream, 16) * n) * half)
+        node, end = nodes[done], int(uniform(stream) * n)
         taken = end == node
         for lap in range(half):  # an edge is listed under the node whose end never moves
             taken |= target[np.uint32(node * half + lap)] == end
@@ -195,7 +189,6 @@ def _rewire_by_trial(
         if not taken:
             target[node * half + laps[done]] = end
             done += 1
-    return done
 
 
 @inline
@@ -220,16 +213,16 @@ def _mark(joined: Array, source: Nodes, target: Nodes) -> None:
 
 @kernel
 def _rewire_by_rank(
-    joined: Array, half: int, target: Nodes, laps: Nodes, nodes: Nodes, draws: Floats
-) -> int:
+    joined: Array, half: int, target: Nodes, laps: Nodes, nodes: Nodes, stream: Stream
+) -> None:
     """Count along a node's row of bits to a uniform free end: no draw is ever refused."""
-    for draw in range(len(draws)):
+    for draw in range(len(nodes)):
         node, free = nodes[draw], len(joined)
         for word in range(joined.shape[1]):
             free -= popcount(joined[node, word])
         if free == 0:
             continue
-        rank, word = int(draws[draw] * free), 0
+        rank, word = int(uniform(stream) * free), 0
         while rank >= popcount(~joined[node, word]):
             rank -= popcount(~joined[node, word])
             word += 1
@@ -240,4 +233,3 @@ def _rewire_by_rank(
         _flip(joined, node, target[edge])
         target[edge] = 64 * word + trailing_zeros(bits)
         _flip(joined, node, target[edge])
-    return len(draws)

@@ -8,6 +8,7 @@ import numpy as np
 
 from netwright.core.checks import MAX_NODES, require_count, require_probability, require_room
 from netwright.core.graph import Graph
+from netwright.core.stream import new_stream
 from netwright.core.theory import Theory
 from netwright.core.types import Floats, Integers, Nodes, Seed
 from netwright.models.base import StaticModel, require_flag
@@ -67,7 +68,7 @@ class Snapback(StaticModel):
         spans, p = self._spans()
         starts = int(self.n) - spans
         require_room(self.n, float(starts @ p), bytes_per_edge=24)
-        rows, ends = random_cells(starts, p, np.random.default_rng(rng))
+        rows, ends = random_cells(starts, p, new_stream(rng))
         chain = np.arange(self.n, dtype=np.int32)
         source = np.concatenate([chain[:-1], ends + spans[rows]])
         return self._graph(source, np.append(chain[1:], ends), self.n, directed=self.directed)

@@ -22,15 +22,18 @@ from netwright.core.graph import Graph
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline, kernel
 from netwright.core.model import is_law
-from netwright.core.progress import Progress
+from netwright.core.progress import Progress, chunks
+from netwright.core.stream import Stream, new_stream
 from netwright.core.theory import Theory
 from netwright.core.types import Array, Floats, Nodes, Seed
-from netwright.models.base import BLOCK, StaticModel, require_flag
+from netwright.models.base import StaticModel, require_flag
 from netwright.models.classical import require_simple_size
 from netwright.models.degree_laws import BinomialMixture
 from netwright.models.laws import Fitness, check_fitness, draw_fitness, tail_index
 from netwright.models.population import Population
 from netwright.models.regular import Complete
+
+_BLOCK = 2**14  # pairs drawn together, which stay in the cache
 
 
 @dataclass(frozen=True)
@@ -70,13 +73,13 @@ class Goh(StaticModel):
         return np.arange(1.0, self.n + 1) ** (-1 / (self.gamma - 1))
 
     def sample(self, *, rng: Seed = None) -> Graph:
-        rng, weights, edges = np.random.default_rng(rng), self._weights(), int(self.edges)
+        weights, edges = self._weights(), int(self.edges)
         if 3 * edges <= math.comb(self.n, 2):
-            return self._graph(*_distinct_pairs(weights, edges, math.inf, rng), self.n)
+            return self._graph(*_distinct_pairs(weights, edges, math.inf, new_stream(rng)), self.n)
         # Most draws would be repeats. Draw instead the time at which each pair first comes up.
         require_room(self.n, math.comb(self.n, 2), bytes_per_edge=40)
         pairs = Complete(self.n).sample()
-        times = rng.standard_exponential(pairs.n_edges)
+        times = np.random.default_rng(rng).standard_exponential(pairs.n_edges)
         times /= weights[pairs.source] * weights[pairs.target]
         first = np.sort(np.argpartition(times, edges - 1)[:edges])
         return self._graph(pairs.source[first], pairs.target[first], self.n)
@@ -147,7 +150,7 @@ class CanonicalFitness(StaticModel):
         object.__setattr__(self, "fitness", fitness)
 
     def _draw(self, rng: Generator) -> tuple[Floats, Floats]:
-        """Each node's fitness, and that over the largest."""
+        """Each node's fitness from the law, and that over the largest."""
         law: Any = self.fitness
         index = tail_index(law)
         if index is None or index > 0.2:
@@ -164,17 +167,23 @@ class CanonicalFitness(StaticModel):
         )
 
     def sample(self, *, rng: Seed = None) -> Graph:
-        rng, draws = np.random.default_rng(rng), int(self.draws)
         require_memory(f"the fitness of {self.n:,} nodes", 48 * self.n)
-        fitness, weights = self._draw(rng)
+        fitness: Any = self.fitness
+        if is_law(fitness):
+            rng = np.random.default_rng(rng)
+            fitness, weights = self._draw(rng)
+        else:
+            weights = _relative(fitness)
+        stream, draws = new_stream(rng), int(self.draws)
         if self.simple:
-            source, target = _distinct_pairs(weights, min(draws, math.comb(self.n, 2)), draws, rng)
+            most = min(draws, math.comb(self.n, 2))
+            source, target = _distinct_pairs(weights, most, draws, stream)
         else:
             require_room(self.n, draws)
             table, ends = alias_table(weights), np.empty(2 * draws, np.int32)
-            for start in range(0, len(ends), BLOCK):
-                pick_many(table, rng.random(min(BLOCK, len(ends) - start)), ends[start:])
-            source, target = ends.reshape(2, draws)
+            for start, stop in chunks(0, len(ends), "Drawing edges"):
+                pick_many(table, stream, ends[start:stop])
+            source, target = ends[:draws], ends[draws:]
         return self._graph(source, target, self.n, simple=self.simple, nodes={"fitness": fitness})
 
     def _shares(self) -> Population:
@@ -218,9 +227,9 @@ class CanonicalFitness(StaticModel):
 
 
 def _relative(fitness: Floats) -> Floats:
-    if not fitness.any():
+    if not (top := float(fitness[fitness.argmax()])):
         raise InputError("fitness must be above 0 for some node, but is 0 for all")
-    return fitness / float(fitness.max())
+    return fitness / top
 
 
 def _ever_drawn(draws: float, a: Floats, b: Floats) -> Floats:
@@ -228,18 +237,18 @@ def _ever_drawn(draws: float, a: Floats, b: Floats) -> Floats:
 
 
 def _distinct_pairs(
-    weights: Floats, edges: int, draws: float, rng: Generator
+    weights: Floats, edges: int, draws: float, stream: Stream
 ) -> tuple[Nodes, Nodes]:
     """Draw pairs until `edges` differ or `draws` are spent, and give the distinct ones."""
     require_room(len(weights), edges, bytes_per_edge=32)
     table, seen = alias_table(weights), np.zeros(3 * edges // 2 + 2, np.int64)
-    source, target = np.empty((2, edges), np.int32)
+    source, target = np.empty(edges, np.int32), np.empty(edges, np.int32)
     found = 0
     with Progress("Drawing edges", edges if draws == math.inf else draws) as bar:
         while found < edges and draws:
-            size = int(min(BLOCK // 2, draws, edges + edges // 4 + 64))
+            size = int(min(_BLOCK, draws, edges + edges // 4 + 64))
             ends = np.empty(2 * size, np.int32)
-            pick_many(table, rng.random(2 * size), ends)
+            pick_many(table, stream, ends)
             more = _keep_new(ends, seen, source[found:], target[found:])
             found, draws = found + more, draws - size
             bar.advance(more if draws == math.inf else size)

@@ -5,21 +5,23 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
+from netwright.core.checks import MAX_EDGES, require_room
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph, History
+from netwright.core.stream import new_stream
 from netwright.core.types import Array, Floats, Nodes
 from netwright.models.growth.memory import aligned
-from netwright.models.growth.network import EDGES, NEVER, Network
+from netwright.models.growth.network import EDGES, NEVER, Network, new_pair_table
 from netwright.models.growth.plan import Plan
 from netwright.models.growth.running import (
+    FEW_LINKS,
     events,
     law_of,
-    new_network,
     newcomers_links,
-    run,
+    steps,
     survivors,
 )
-from netwright.models.growth.stream import new_stream
+from netwright.models.growth.step import grow
 from netwright.models.growth.sum_tree import total, tree_size
 from netwright.models.growth.turnover import Pool, Turnover
 from netwright.models.growth.weighing import AT_RISK, RECORD, Scales
@@ -38,7 +40,7 @@ def grow_by_tree(plan: Plan, columns: dict[str, Floats], rng: Generator) -> Grap
     if not (model.multi or plan.deletes):
         capacity = min(capacity, plan.n_pairs)
     remembers = model.internal_links or layout.joins_elders
-    net = new_network(plan, capacity, None if remembers else int(links.max()), rng)
+    net = _new_network(plan, capacity, None if remembers else int(links.max()), rng)
     law, records = law_of(plan, columns), aligned(model.n, RECORD, 0)
     records["birth"], records["fitness"], records["last_end"] = layout.script.birth, law.fitness, -1
     net, law = net._replace(degree=records["degree"]), law._replace(fitness=records["fitness"])
@@ -60,7 +62,9 @@ def grow_by_tree(plan: Plan, columns: dict[str, Floats], rng: Generator) -> Grap
         np.zeros(AT_RISK + 1 + len(plan.aging.rises), np.int64),
     )
     turnover = _new_turnover(plan, scales, internal, first, rng) if plan.has_turnover else None
-    run(plan, 0, net, law, links, None, scales, turnover)
+    for start, stop in steps(plan, 0, len(links)):
+        if not grow(net, law, links, scales, turnover, start, stop):
+            break
     if not np.isfinite(total(scales.tree)):
         raise InputError("the weights overflow: scale down the kernel or the aging law")
     ever = _everything(plan, net, scales, columns)
@@ -68,6 +72,28 @@ def grow_by_tree(plan: Plan, columns: dict[str, Floats], rng: Generator) -> Grap
         return ever
     history, never = _history(plan, ever, turnover.death, net.removed[: ever.n_edges])
     return survivors(history, never, simple=not model.multi)
+
+
+def _new_network(plan: Plan, capacity: int, n_pairs: int | None, rng: Generator) -> Network:
+    """With `n_pairs`, the network forgets each step's pairs, which are at most that many."""
+    model = plan.model
+    if capacity > MAX_EDGES:
+        require_room(model.n, capacity)
+    scripted = plan.schedule or model.start is not None
+    few = model.multi or (n_pairs is not None and n_pairs <= FEW_LINKS and not scripted)
+    room = min(4 * n_pairs, capacity) if n_pairs else capacity
+    return Network(
+        aligned(capacity, np.int32),
+        aligned(capacity, np.int32),
+        aligned(capacity * plan.deletes, np.int32, NEVER),
+        np.zeros(1, np.int32) if few else new_pair_table(room),
+        aligned(model.n, np.int32, 0),
+        np.zeros(2, np.int64),
+        new_stream(rng),
+        bool(model.directed),
+        bool(model.multi),
+        n_pairs is not None,
+    )
 
 
 def _new_turnover(
@@ -133,5 +159,5 @@ def _history(plan: Plan, ever: Graph, node_death: Nodes, edge_death: Nodes) -> t
     by_step = np.append(times, never)
     if plan.schedule:
         node_death = node_death[np.argsort(plan.layout.nodes)]
-    deaths = (by_step[steps.clip(max=len(times), out=steps)] for steps in (node_death, edge_death))
+    deaths = (by_step[when.clip(max=len(times), out=when)] for when in (node_death, edge_death))
     return History(ever, *deaths), never

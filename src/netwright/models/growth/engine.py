@@ -4,16 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Literal
-
-import numpy as np
 
 from netwright.core.graph import Graph
 from netwright.core.model import Model
 from netwright.core.provenance import Provenance
 from netwright.core.types import Seed
-from netwright.models.base import shared
 from netwright.models.growth.plan import Plan
 from netwright.models.growth.predictions import predict
 from netwright.models.growth.rules import check
@@ -22,17 +19,32 @@ from netwright.models.growth.schedule import Schedule
 from netwright.models.growth.theory import GrowthTheory
 from netwright.models.laws import Fitness, Values
 
+_PLAIN = frozenset({int, float, bool, str, type(None)})
+
 
 class EngineModel(Model):
     """`Growth`, or a preset of it with fewer parameters and a name of its own."""
 
+    def __post_init__(self) -> None:
+        # Small models are often made afresh for each sample, which takes less than their set-up.
+        # So one with plain parameters takes over the checks and the sampler of an equal one.
+        values = vars(self).values()
+        equals = _shelf(self.__class__, *values) if _PLAIN.issuperset(map(type, values)) else []
+        if equals:
+            vars(self).update(vars(equals[0]))
+            return
+        vars(self).update(self._checked())
+        if not isinstance(m := self.engine.m, Schedule) and m < SMALL / self.engine.n:
+            equals.append(self)
+
+    def _checked(self) -> dict[str, Any]:
+        """The parameters in their tidy form."""
+        return {name: getattr(self.engine, name) for name in self.parameters()}
+
     @cached_property
     def engine(self) -> Growth:
         """The same model as a `Growth`."""
-        return shared(_as_growth, self)
-
-    def __post_init__(self) -> None:
-        vars(self).update({name: getattr(self.engine, name) for name in [*vars(self)]})
+        return Growth(**self.parameters())
 
     @cached_property
     def _plan(self) -> Plan:
@@ -40,28 +52,23 @@ class EngineModel(Model):
 
     @cached_property
     def _sampler(self) -> Sampler:
-        n, m = self.engine.n, self.engine.m
-        small = not isinstance(m, Schedule) and m < SMALL / n
-        return shared(_new_sampler, self) if small else _new_sampler(self)
+        return Sampler(self._plan)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.parameters()  # the plan is quicker to make than to send
 
     def sample(self, *, rng: Seed = None) -> Graph:
         """Grow one network."""
-        return self._sampler(np.random.default_rng(rng))
+        return self._sampler(rng)
 
     def theory(self) -> GrowthTheory:
         """The exponents, the degree law and the phase, as far as they are known."""
         return predict(self._plan)
 
 
-def _as_growth(model: EngineModel) -> Growth:
-    return Growth(**model.parameters())
-
-
-def _new_sampler(model: EngineModel) -> Sampler:
-    return Sampler(model._plan)
+@lru_cache(maxsize=32, typed=True)
+def _shelf(*key: object) -> list[EngineModel]:
+    return []
 
 
 @dataclass(frozen=True)
@@ -151,9 +158,8 @@ class Growth(EngineModel):
     start: Graph | None = None
     kernel: Values | Callable[[Any], Any] | None = None
 
-    def __post_init__(self) -> None:
-        for name, value in check(self).items():
-            object.__setattr__(self, name, value)
+    def _checked(self) -> dict[str, Any]:
+        return check(self)
 
     @property
     def engine(self) -> Growth:

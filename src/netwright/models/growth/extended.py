@@ -13,6 +13,7 @@ from netwright.core.kernel import inline, kernel
 from netwright.core.model import Model
 from netwright.core.progress import chunks
 from netwright.core.provenance import Provenance
+from netwright.core.stream import new_stream, uniform
 from netwright.core.types import Array, Floats, Integers, Nodes, Seed
 from netwright.models.growth.master import degrees_past, stationary
 from netwright.models.growth.network import (
@@ -25,7 +26,6 @@ from netwright.models.growth.network import (
     new_pair_table,
 )
 from netwright.models.growth.running import survivors
-from netwright.models.growth.stream import new_stream, uniform
 from netwright.models.growth.theory import GrowthTheory
 
 _START, _ARRIVE, _LINK, _REWIRE = range(4)

@@ -12,6 +12,7 @@ from netwright.core.kernel import kernel
 from netwright.core.merging import first_of_pair
 from netwright.core.model import Model
 from netwright.core.provenance import Provenance
+from netwright.core.stream import Stream, new_stream, uniform
 from netwright.core.types import Floats, Integers, Nodes, Seed
 from netwright.models.growth.master import Yule
 from netwright.models.growth.theory import GrowthTheory
@@ -46,15 +47,14 @@ class Henneberg(Model):
 
     def sample(self, *, rng: Seed = None) -> Graph:
         """Grow one network."""
-        rng = np.random.default_rng(rng)
         require_room(self.n, 3 * self.n, bytes_per_edge=64 if self.pick == "pair" else 24)
         birth = np.arange(self.n, dtype=np.int32)
         if self.pick == "edge":
             time = source = birth.repeat(2)[3:]
             target = np.empty_like(source)
-            _join_to_edges(source, target, rng.random(self.n))
+            _join_to_edges(source, target, new_stream(rng))
         else:
-            source, target, time = _join_to_pairs(birth[2:], rng)
+            source, target, time = _join_to_pairs(birth[2:], np.random.default_rng(rng))
         return Graph.adopt(
             source,
             target,
@@ -112,9 +112,8 @@ def _join_to_pairs(new: Nodes, rng: np.random.Generator) -> tuple[Nodes, Nodes, 
 
 
 @kernel
-def _join_to_edges(source: Nodes, target: Nodes, chances: Floats) -> None:
+def _join_to_edges(source: Nodes, target: Nodes, stream: Stream) -> None:
     target[0] = 0
-    for node in range(2, len(chances)):
-        n_edges = 2 * node - 3
-        edge = np.uint32(chances[node] * n_edges)
+    for n_edges in range(1, len(source), 2):
+        edge = np.uint32(uniform(stream) * n_edges)
         target[n_edges], target[n_edges + 1] = source[edge], target[edge]

@@ -8,9 +8,9 @@ import numpy as np
 from netwright.core.errors import InputError
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline
+from netwright.core.stream import GOLDEN, Stream
 from netwright.core.types import Floats, Integers, Nodes
 from netwright.models.growth.memory import aligned
-from netwright.models.growth.stream import GOLDEN, Stream
 
 # Entries of `Network.counts`.
 EDGES, FORGOTTEN = range(2)

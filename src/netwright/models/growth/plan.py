@@ -34,10 +34,10 @@ class Plan:
         self.m = 0.0 if isinstance(model.m, Schedule) else model.m
         self.deletes = bool(model.deletion or model.link_deletion)
         self.has_turnover = self.deletes or bool(model.internal_links)
-        # Whether an urn can serve: weights depend on degrees alone, which only newcomers raise.
-        self.is_plain = not (
+        # Plain weights depend on degrees alone, which only newcomers raise.
+        self.is_plain = model.kernel is None and not (
             self.has_turnover or self.schedule or model.aging or model.max_degree is not None
-        ) and (model.kernel is None and model.alpha <= 1)
+        )
         self.least_degree = least_degree(model, model.start)
         self.attractiveness: Any = model.attractiveness
         if model.attractiveness is None:

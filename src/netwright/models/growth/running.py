@@ -1,24 +1,21 @@
 """What a run of the growth engine needs, whichever sampler it uses."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numpy.random import Generator
 
-from netwright.core.checks import MAX_EDGES, require_room
+from netwright.core.checks import MAX_EDGES
 from netwright.core.graph import Graph, History
 from netwright.core.progress import chunks
 from netwright.core.types import Floats, Nodes
-from netwright.models.growth.memory import aligned
-from netwright.models.growth.network import NEVER, Law, Network, new_pair_table
+from netwright.models.growth.network import Law
 from netwright.models.growth.plan import Plan
-from netwright.models.growth.step import grow
-from netwright.models.growth.stream import new_stream
 
-_FEW_LINKS = 12
+FEW_LINKS = 12  # a newcomer's, which are quicker to read through than to look up
 _ONE = np.ones(1)
-_NONE = np.empty(0, np.int32)
 
 
 def law_of(plan: Plan, columns: dict[str, Floats]) -> Law:
@@ -35,11 +32,11 @@ def law_of(plan: Plan, columns: dict[str, Floats]) -> Law:
     return Law(plan.kernel, float(alpha), attractiveness, fitness)
 
 
-def events(rate: float | Floats, steps: int, rng: Generator, first: int = 0) -> Nodes:
+def events(rate: float | Floats, n_steps: int, rng: Generator, first: int = 0) -> Nodes:
     """The floor of the rate in each step from the first, and one more by chance."""
-    counts = np.empty(steps, np.int32)
+    counts = np.empty(n_steps, np.int32)
     if isinstance(rate, np.ndarray) or rate % 1:
-        chances = rng.random(steps)
+        chances = rng.random(n_steps)
         rate = np.add(rate, chances, out=chances).clip(max=MAX_EDGES, out=chances)
     counts[:] = rate
     counts[:first] = 0
@@ -56,37 +53,10 @@ def newcomers_links(plan: Plan, rng: Generator) -> Nodes:
     return links
 
 
-def new_network(plan: Plan, capacity: int, n_pairs: int | None, rng: Generator) -> Network:
-    """With `n_pairs`, the network forgets each step's pairs, which are at most that many."""
-    model = plan.model
-    if capacity > MAX_EDGES:
-        require_room(model.n, capacity)
-    scripted = plan.schedule or model.start is not None
-    few = model.multi or (n_pairs is not None and n_pairs <= _FEW_LINKS and not scripted)
-    room = min(4 * n_pairs, capacity) if n_pairs else capacity
-    return Network(
-        aligned(capacity, np.int32),
-        aligned(capacity, np.int32),
-        aligned(capacity, np.int32, NEVER) if plan.deletes else _NONE,
-        np.zeros(1, np.int32) if few else new_pair_table(room),
-        aligned(model.n, np.int32, 0),
-        np.zeros(2, np.int64),
-        new_stream(rng),
-        bool(model.directed),
-        bool(model.multi),
-        n_pairs is not None,
-    )
-
-
-def run(plan: Plan, first: int, net: Network, law: Law, links: Nodes, *parts: Any) -> None:
-    """Take every step from the first. The parts are the urn, the scales and the turnover."""
-    size = 1 + int(2**16 / (1 + plan.n_edges / len(links)))
-    if len(links) - first <= size:
-        grow(net, law, links, *parts, first, len(links))  # type: ignore[call-arg]
-        return
-    for start, stop in chunks(first, len(links), "Growing", first=size):
-        if not grow(net, law, links, *parts, start, stop):  # type: ignore[call-arg]
-            return
+def steps(plan: Plan, first: int, stop: int) -> Iterable[tuple[int, int]]:
+    """The steps from the first, in pieces for a kernel."""
+    size = 1 + int(2**16 / (1 + plan.n_edges / stop))
+    return [(first, stop)] if stop - first <= size else chunks(first, stop, "Growing", first=size)
 
 
 def survivors(history: History, never: Any, *, simple: bool) -> Graph:

@@ -7,15 +7,15 @@ import numpy as np
 from numpy.random import Generator
 
 from netwright.core.graph import Graph
-from netwright.core.types import Floats
+from netwright.core.types import Floats, Seed
 from netwright.models.growth.by_tree import grow_by_tree
-from netwright.models.growth.by_urn import grow_by_urn, open_urn
+from netwright.models.growth.opening import grow_plainly, open_plainly
 from netwright.models.growth.plan import Plan
 from netwright.models.growth.rules import only_draws
 from netwright.models.laws import check_values, draw_fitness
 
 SMALL = 2**15  # edges
-_UNUSED = np.random.default_rng(0)  # fills an opening whose stream each copy replaces
+_UNUSED = np.random.default_rng(0)  # for an opening that draws nothing
 
 
 class Sampler:
@@ -28,15 +28,16 @@ class Sampler:
         self._varied = {k: v for k, v in given.items() if not isinstance(v, Real | None)}
         self._opening = None
         if plan.n_edges < SMALL and not (self._varied or model.acceleration or plan.m % 1):
-            self._opening = open_urn(plan, {}, _UNUSED)
+            self._opening = open_plainly(plan, {}, _UNUSED)
 
-    def __call__(self, rng: Generator) -> Graph:
+    def __call__(self, rng: Seed) -> Graph:
         plan = self._plan
         if self._opening is not None:
-            return grow_by_urn(plan, self._opening.again(rng), {})
+            return grow_plainly(plan, self._opening, {}, rng)
+        rng = np.random.default_rng(rng)
         columns = {k: _draw_column(k, v, plan.model.n, rng) for k, v in self._varied.items()}
-        if (opening := open_urn(plan, columns, rng)) is not None:
-            return grow_by_urn(plan, opening, columns)
+        if (opening := open_plainly(plan, columns, rng)) is not None:
+            return grow_plainly(plan, opening, columns, rng)
         return grow_by_tree(plan, columns, rng)
 
 

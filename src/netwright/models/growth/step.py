@@ -1,4 +1,4 @@
-"""The step of the growth engine."""
+"""The growth engine's whole step."""
 
 from netwright.core.kernel import kernel
 from netwright.core.types import Nodes
@@ -11,7 +11,6 @@ from netwright.models.growth.turnover import (
     fetch_victims,
     link_free_pairs,
 )
-from netwright.models.growth.urn import Urn, link_from_urn, refill, widen
 from netwright.models.growth.weighing import Scales, admit, count_edges, link_from_tree
 
 
@@ -20,36 +19,29 @@ def grow(
     net: Network,
     law: Law,
     links: Nodes,
-    urn: Urn | None,
-    scales: Scales | None,
+    scales: Scales,
     turnover: Turnover | None,
     start: int,
     stop: int,
 ) -> bool:
-    """Take these steps, and say whether any node is left. A part that is None is not compiled."""
+    """Take these steps, and say whether any node is left. A turnover of None is not compiled."""
     for step in range(start, stop):
         first_edge = net.counts[EDGES]
         if net.forgetful:
             net.counts[FORGOTTEN] = first_edge
-        if urn is not None:
-            widen(urn, step)
-            for _ in range(links[step]):
-                link_from_urn(urn, law, net, step)
-            refill(urn, net, step, first_edge)
-        if scales is not None:
-            admit(scales, step)
-            if turnover is not None:
-                fetch_victims(turnover, scales, net, step)
-            for link in range(links[step]):
-                link_from_tree(scales, law, net, step, links[step] - link)
-            if turnover is not None:
-                enrol(turnover, scales, net, step)
-                missing = add_internal_links(turnover, scales, net, step)
-                if missing:
-                    link_free_pairs(turnover, scales, net, step, missing)
-                enrol(turnover, scales, net, step)
-            count_edges(scales, net, first_edge, net.counts[EDGES], as_int(1))
-            if turnover is not None:  # noqa: SIM102 (numba prunes only a plain test)
-                if not delete(turnover, scales, net, step):
-                    return False
+        admit(scales, step)
+        if turnover is not None:
+            fetch_victims(turnover, scales, net, step)
+        for link in range(links[step]):
+            link_from_tree(scales, law, net, step, links[step] - link)
+        if turnover is not None:
+            enrol(turnover, scales, net, step)
+            missing = add_internal_links(turnover, scales, net, step)
+            if missing:
+                link_free_pairs(turnover, scales, net, step, missing)
+            enrol(turnover, scales, net, step)
+        count_edges(scales, net, first_edge, net.counts[EDGES], as_int(1))
+        if turnover is not None:  # noqa: SIM102 (numba prunes only a plain test)
+            if not delete(turnover, scales, net, step):
+                return False
     return True

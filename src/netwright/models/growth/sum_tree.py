@@ -12,9 +12,9 @@ from numba.extending import register_jitable
 
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline
+from netwright.core.stream import Stream, uniform
 from netwright.core.types import Array, Floats, Integers
 from netwright.models.growth.network import as_int
-from netwright.models.growth.stream import Stream, uniform
 
 _ROOT = 3
 _FEW, _FEW_SIZE = 16, 24  # the shallow tree's items, and its entries

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,16 +12,7 @@ from netwright.core.checks import require_number
 from netwright.core.errors import InputError
 from netwright.core.theory import Theory
 from netwright.core.types import GraphLike
-from netwright.core.view import View, show
 from netwright.models.growth.occupation import Gas, Occupation, measure_occupation
-
-_LABELS = {
-    "beta": "growth exponent beta",
-    "normaliser": "normaliser C",
-    "critical_attractiveness": "critical attractiveness",
-    "chemical_potential": "chemical potential",
-    "condensate_share": "condensate's share of links",
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -50,6 +41,14 @@ class GrowthTheory(Theory):
     _top_fitness: float = 1.0
     _beta_slope: float = 0.0
     _gas: Gas | None = None
+
+    _LABELS: ClassVar = Theory._LABELS | {
+        "beta": "growth exponent beta",
+        "normaliser": "normaliser C",
+        "critical_attractiveness": "critical attractiveness",
+        "chemical_potential": "chemical potential",
+        "condensate_share": "condensate's share of links",
+    }
 
     def growth_exponent(self, fitness: ArrayLike) -> Any:
         """The growth exponent of nodes with this fitness; None if it is unknown.
@@ -80,12 +79,3 @@ class GrowthTheory(Theory):
                 "energy levels need attachment by degree times a bounded fitness, and nothing else"
             )
         return replace(self._gas, inverse_temperature=inverse_temperature)
-
-    def view(self) -> View:
-        view = super().view()
-        known = {
-            label: show(value)
-            for name, label in _LABELS.items()
-            if (value := getattr(self, name)) is not None
-        }
-        return replace(view, facts={**view.facts, **known})

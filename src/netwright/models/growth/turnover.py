@@ -6,9 +6,9 @@ import numpy as np
 
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline, kernel
+from netwright.core.stream import GOLDEN, Stream, peek, uniform
 from netwright.core.types import Integers, Nodes
 from netwright.models.growth.network import EDGES, NEVER, Network, as_int, free_slot, node_at
-from netwright.models.growth.stream import GOLDEN, Stream, peek, uniform
 from netwright.models.growth.sum_tree import (
     draw_leaf,
     draw_leaves,

@@ -11,6 +11,7 @@ import numpy as np
 
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline
+from netwright.core.stream import uniform
 from netwright.core.types import Array, Floats, Integers, Mask, Nodes
 from netwright.models.growth.aging import Aging, aged
 from netwright.models.growth.network import (
@@ -25,7 +26,6 @@ from netwright.models.growth.network import (
     node_at,
     weight,
 )
-from netwright.models.growth.stream import uniform
 from netwright.models.growth.sum_tree import draw_leaves, fetch_leaf, get_leaf, set_leaf, total
 
 # Entries of `Scales.counts`; after them come the nodes that have passed each rise of the aging law.
