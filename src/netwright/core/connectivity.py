@@ -4,28 +4,42 @@ import numpy as np
 
 from netwright.core.kernel import kernel
 from netwright.core.types import Nodes
-from netwright.core.union_find import find, union
 
 
 @kernel
 def weak_components(source: Nodes, target: Nodes, n_nodes: int) -> Nodes:
-    """A label for each node, from 0, in order of each component's first node."""
-    sets = np.empty(n_nodes, np.int32)
-    sets[:] = -1
-    for edge in range(len(source)):
-        parent = sets[np.uint32(source[edge])]
-        if parent < 0 or parent != sets[np.uint32(target[edge])]:  # most ends share a parent
-            union(sets, source[edge], target[edge])
-    label = np.empty(n_nodes, np.int32)
-    label[:] = -1
+    """A label for each node, from 0, in order of each component's first node.
+
+    Rem's union with splicing (Patwary, Blair and Manne 2010). A parent is below its child, so one
+    pass in order can flatten the trees, or label them.
+    """
+    parent = np.empty(n_nodes, np.int32)
+    for node in range(n_nodes):
+        parent[node] = node
+    count = n_nodes
+    for start in range(0, len(source), max(n_nodes, 1)):
+        for node in range(n_nodes if start else 0):  # most later edges then join two siblings
+            parent[node] = parent[np.uint32(parent[node])]
+        for edge in range(np.uint32(start), np.uint32(min(start + n_nodes, len(source)))):
+            u, v = np.uint32(source[edge]), np.uint32(target[edge])
+            high, low = np.uint32(parent[u]), np.uint32(parent[v])
+            while high != low:
+                if high < low:
+                    u, v, high, low = v, u, low, high
+                parent[u] = low
+                if high == u:
+                    count -= 1
+                    break
+                u, high = high, np.uint32(parent[high])
+        if count == 1:
+            break
     count = 0
     for node in range(n_nodes):
-        root = find(sets, node)
-        if label[root] < 0:
-            label[root] = count
-            count += 1
-        label[node] = label[root]
-    return label
+        above = np.uint32(parent[node])
+        parent[node] = count
+        parent[node] = parent[above]
+        count += above == node
+    return parent
 
 
 @kernel

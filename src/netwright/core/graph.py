@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
-from functools import cached_property
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -12,17 +11,21 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netwright.core.adjacency import Adjacency, build_adjacency, count_ends, has_loops_or_repeats
+from netwright.core.caching import cached
 from netwright.core.checks import require_choice, require_count, require_room
 from netwright.core.columns import Columns, Deferred, edge_columns, node_columns, node_ids
 from netwright.core.connectivity import strong_components, weak_components
 from netwright.core.errors import InputError
 from netwright.core.merging import first_of_pair, merge_rows
 from netwright.core.provenance import Provenance
+from netwright.core.selection import moment, node_mask, rows_by_name
 from netwright.core.types import Array, Floats, Integers, Mask, Nodes
 
 if TYPE_CHECKING:
     import polars as pl
     from scipy import sparse
+
+    from netwright.core.model import Model
 
 Mode = Literal["all", "in", "out"]
 
@@ -71,8 +74,8 @@ class Graph:
     target: Nodes
     n_nodes: int
     directed: bool
-    provenance: Provenance
     history: History | None
+    _origin: Provenance | Model
     _nodes: dict[str, Array | Deferred]
     _edges: dict[str, Array]
 
@@ -112,12 +115,13 @@ class Graph:
         simple: bool = False,
         nodes: Mapping[str, Array | Deferred] = _NO_COLUMNS,
         edges: Mapping[str, Array] = _NO_COLUMNS,
-        provenance: Provenance = _FROM_ARRAYS,
+        provenance: Provenance | Model = _FROM_ARRAYS,
         history: History | None = None,
     ) -> Graph:
         """Take over arrays that are known to be valid, with no copy and no check.
 
         For samplers and readers. `simple` vouches that there is no loop and no repeated edge.
+        A sample's `provenance` may be its model.
         """
         graph = object.__new__(Graph)
         graph.__setstate__(
@@ -126,7 +130,7 @@ class Graph:
                 "target": np.ascontiguousarray(target, np.int32),
                 "n_nodes": int(n_nodes),
                 "directed": bool(directed),
-                "provenance": provenance,
+                "_origin": provenance,
                 "history": history,
                 "_nodes": dict(nodes.held if type(nodes) is Columns else nodes),
                 "_edges": dict(edges),
@@ -137,13 +141,14 @@ class Graph:
         return graph
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in Graph.__annotations__}
+        state = {name: getattr(self, name) for name in Graph.__annotations__}
+        return state | {"_origin": self.provenance}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         for array in (self.source, self.target, *self._nodes.values(), *self._edges.values()):
-            if not isinstance(array, Deferred):
-                array.setflags(write=False)
+            if type(array) is not Deferred:
+                array.setflags(False)  # type: ignore[union-attr]
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a Graph is immutable: cannot set {name}")
@@ -157,6 +162,12 @@ class Graph:
     def n_edges(self) -> int:
         """The number of edges, loops and repeats included."""
         return len(self.source)
+
+    @property
+    def provenance(self) -> Provenance:
+        """How the graph was read or made."""
+        origin = self._origin
+        return origin if isinstance(origin, Provenance) else Provenance(repr(origin))
 
     @property
     def nodes(self) -> Mapping[str, Array]:
@@ -195,16 +206,16 @@ class Graph:
             raise InputError(f"no node is named {name!r}{hint}")
         return self._numbers[name]
 
-    @cached_property
+    @cached
     def _numbers(self) -> dict[Hashable, int]:
         return {name: number for number, name in enumerate(self.labels.tolist())}
 
-    @cached_property
+    @cached
     def adjacency(self) -> Adjacency:
         """Each node's neighbours, or in a directed graph its successors, in compressed rows."""
         return build_adjacency(self.source, self.target, self.n_nodes, both_ways=not self.directed)
 
-    @cached_property
+    @cached
     def in_adjacency(self) -> Adjacency:
         """Each node's predecessors; in an undirected graph, `adjacency`."""
         if not self.directed:
@@ -217,7 +228,7 @@ class Graph:
             self.source, self.target, self.n_nodes, both_ways=not self.directed, edge_ids=True
         ).indices
 
-    @cached_property
+    @cached
     def is_simple(self) -> bool:
         """Whether there is no self-loop and no repeated edge."""
         return not has_loops_or_repeats(*self.adjacency)
@@ -266,7 +277,7 @@ class Graph:
             simple=True,
             nodes=self._nodes,
             edges=edges,
-            provenance=self.provenance,
+            provenance=self._origin,
         )
 
     def subgraph(self, nodes: ArrayLike) -> Graph:
@@ -275,16 +286,7 @@ class Graph:
         `nodes` holds node numbers, text names, or a Boolean for each node. Nodes without names
         are named by their old numbers. What was deleted as the graph grew is left behind.
         """
-        chosen = np.asarray(nodes if hasattr(nodes, "shape") else list(nodes))  # type: ignore[arg-type]
-        if chosen.dtype.kind in "OUT":
-            chosen = np.array([self.index(name) for name in chosen.tolist()], dtype=int)
-        if chosen.dtype != bool:
-            numbers = node_ids("nodes", chosen, self.n_nodes)
-            chosen = np.zeros(self.n_nodes, bool)
-            chosen[numbers] = True
-        elif chosen.shape != (self.n_nodes,):
-            raise InputError(f"a mask needs {self.n_nodes:,} values, got shape {chosen.shape}")
-        return self._select(chosen, np.ones(self.n_edges, bool))
+        return self._select(node_mask(self, nodes))
 
     def largest_component(self, *, strong: bool = False) -> Graph:
         """The subgraph on the largest weak, or strong, component."""
@@ -302,11 +304,7 @@ class Graph:
         ever = self if self.history is None else self.history.graph
         if ever.time is None:
             raise InputError("at() needs a graph whose edges have times")
-        dated = ever.time.dtype.kind == "M"
-        try:
-            t = np.datetime64(t) if dated else float(t)
-        except (TypeError, ValueError):
-            raise InputError(f"t must be a {'date' if dated else 'number'}, got {t!r}") from None
+        t = moment(t, ever.time)
         edges = ever.time <= t
         nodes = ever.nodes["birth"] <= t if "birth" in ever.nodes else np.zeros(ever.n_nodes, bool)
         nodes[ever.source[edges]] = nodes[ever.target[edges]] = True
@@ -315,18 +313,23 @@ class Graph:
             edges &= self.history.edge_death > t
         return ever._select(nodes, edges)
 
-    def _select(self, nodes: Mask, edges: Mask) -> Graph:
-        edges = edges & nodes[self.source] & nodes[self.target]
-        number = np.cumsum(nodes, dtype=np.int32) - 1
+    def _select(self, nodes: Mask, edges: Mask | None = None) -> Graph:
+        kept = np.flatnonzero(nodes)
+        number = np.full(self.n_nodes, -1, np.int32)
+        number[kept] = np.arange(len(kept))
+        source, target = number.take(self.source), number.take(self.target)
+        inside = source | target >= 0
+        rows = np.flatnonzero(inside if edges is None else inside & edges)
+        columns = {name: column[kept] for name, column in self.nodes.items()}
         return Graph.adopt(
-            number[self.source[edges]],
-            number[self.target[edges]],
-            int(nodes.sum()),
+            source[rows],
+            target[rows],
+            len(kept),
             directed=self.directed,
             simple=vars(self).get("is_simple", False),
-            nodes={k: v[nodes] for k, v in {"name": self.labels, **self.nodes}.items()},
-            edges={k: v[edges] for k, v in self._edges.items()},
-            provenance=replace(self.provenance, rows=None),
+            nodes={"name": kept} | columns,
+            edges={name: column[rows] for name, column in self._edges.items()},
+            provenance=self._origin_without_rows(),
         )
 
     def with_nodes(self, table: Any) -> Graph:
@@ -339,14 +342,7 @@ class Graph:
 
         columns = table_columns(table)
         if self.names is not None and "name" in columns:
-            row_of = {name: row for row, name in enumerate(columns["name"])}
-            if len(row_of) < len(columns["name"]):
-                raise InputError("the table lists a name twice")
-            if missing := [name for name in self.names.tolist() if name not in row_of]:
-                raise InputError(f"the table has no row for the node named {missing[0]!r}")
-            rows = [row_of[name] for name in self.names.tolist()]
-            whole = node_columns(columns, len(row_of))
-            columns = {name: column[rows] for name, column in whole.items()}
+            columns = rows_by_name(self.names, columns)
         return self._with(_nodes=self._nodes | node_columns(columns, self.n_nodes))
 
     def with_edges(self, table: Any) -> Graph:
@@ -356,12 +352,18 @@ class Graph:
         columns = edge_columns(table_columns(table), self.n_edges)
         graph = self._with(_edges=self._edges | columns)
         if "time" in columns:  # what was kept apart is on the old clock
-            return graph._with(history=None, provenance=replace(self.provenance, rows=None))
+            return graph._with(history=None, _origin=self._origin_without_rows())
         return graph
 
     def with_provenance(self, provenance: Provenance) -> Graph:
         """The graph with another account of where it came from."""
-        return self._with(provenance=provenance)
+        return self._with(_origin=provenance)
+
+    def _origin_without_rows(self) -> Provenance | Model:
+        origin = self._origin
+        if isinstance(origin, Provenance) and origin.rows is not None:
+            return replace(origin, rows=None)
+        return origin
 
     def _with(self, **changes: object) -> Graph:
         graph = object.__new__(Graph)

@@ -48,7 +48,11 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         return super()._index_key(signature, codegen), digest.digest(), numba.config.BOUNDSCHECK
 
     def load_overload(self, signature: object, context: object) -> object:
-        loaded = super().load_overload(signature, context)
+        try:
+            loaded = super().load_overload(signature, context)
+        except (ImportError, AttributeError):  # another version's index names a class that is gone
+            self.flush()
+            loaded = None
         if loaded is None:
             _announce_compiling()
         return loaded

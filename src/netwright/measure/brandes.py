@@ -11,7 +11,7 @@ from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.kernel import inline, kernel
 from netwright.core.threads import parallel_map
-from netwright.core.types import Array, Floats, GraphLike, Nodes
+from netwright.core.types import Array, Floats, GraphLike, Integers, Nodes
 from netwright.measure.dijkstra import Lengths, Queue, dijkstra, lengths_of, new_queue
 from netwright.measure.searches import source_tasks
 
@@ -31,7 +31,8 @@ def betweenness(g: GraphLike, *, weighted: bool = False) -> Floats:
     >>> betweenness(Graph([0, 1, 2], [1, 2, 3])).tolist()
     [0.0, 2.0, 2.0, 0.0]
     """
-    return _flows(as_graph(g), weighted, on_edges=False)
+    g = as_graph(g)
+    return _flows(g, np.arange(g.n_nodes), weighted, on_edges=False) / (1 if g.directed else 2)
 
 
 def edge_betweenness(g: GraphLike, *, weighted: bool = False) -> Floats:
@@ -40,11 +41,16 @@ def edge_betweenness(g: GraphLike, *, weighted: bool = False) -> Floats:
     The conventions are those of `betweenness`. A self-loop scores 0.
     """
     g = as_graph(g)
-    flow = np.bincount(g.incident_edges(), _flows(g, weighted, on_edges=True), g.n_edges)
+    return edge_flows(g, np.arange(g.n_nodes), weighted) / (1 if g.directed else 2)
+
+
+def edge_flows(g: Graph, sources: Integers, weighted: bool = False) -> Floats:
+    """The shortest paths along each edge, from some sources to every node."""
+    flow = np.bincount(g.incident_edges(), _flows(g, sources, weighted, on_edges=True), g.n_edges)
     return np.asarray(flow, np.float64)
 
 
-def _flows(g: Graph, weighted: bool, *, on_edges: bool) -> Floats:
+def _flows(g: Graph, sources: Integers, weighted: bool, *, on_edges: bool) -> Floats:
     indptr, indices = g.adjacency
     lengths = lengths_of(g, "weighted betweenness") if weighted else None
     n, size = g.n_nodes, len(indices) if on_edges else g.n_nodes
@@ -60,12 +66,12 @@ def _flows(g: Graph, weighted: bool, *, on_edges: bool) -> Floats:
         return flow
 
     total = np.zeros(size)
-    tasks = source_tasks(g, np.arange(n, dtype=np.int32), 1e7)
+    tasks = source_tasks(g, sources.astype(np.int32), 1e7)
     for flow in parallel_map(work, tasks, "Betweenness"):
         if not np.isfinite(flow).all():
             raise InputError("some pair has over 1e308 shortest paths, too many to count")
         total += flow
-    return total if g.directed else total / 2
+    return total
 
 
 @kernel

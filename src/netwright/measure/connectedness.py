@@ -6,6 +6,7 @@ import numpy as np
 
 from netwright.core.connectivity import strong_components, weak_components
 from netwright.core.convert import as_graph
+from netwright.core.kernel import kernel
 from netwright.core.types import GraphLike, Nodes
 
 
@@ -33,11 +34,30 @@ def giant_share(g: GraphLike, *, strong: bool = False) -> float:
     return 1 - np.count_nonzero(label) / len(label) if len(label) else math.nan
 
 
+@kernel
 def largest_first(label: Nodes) -> Nodes:
-    """Renumber groups by descending size."""
-    if not np.count_nonzero(label):
+    """Renumber groups, which are numbered from 0, by descending size. Ties keep their order."""
+    highest = 0
+    for node in range(len(label)):
+        highest = max(highest, label[node])
+    if not highest:
         return label
-    order = np.argsort(-np.bincount(label), kind="stable")
-    place = np.empty(len(order), np.int32)
-    place[order] = np.arange(len(order))
-    return place[label]
+    size = np.zeros(highest + 1, np.int32)
+    for node in range(len(label)):
+        size[np.uint32(label[node])] += 1
+    largest = 0
+    for group in range(len(size)):
+        largest = max(largest, size[group])
+    ahead = np.zeros(largest + 2, np.int32)  # by how far a size falls short of the largest
+    for group in range(len(size)):
+        ahead[np.uint32(largest - size[group] + 1)] += 1
+    for shortfall in range(largest):
+        ahead[shortfall + 1] += ahead[shortfall]
+    for group in range(len(size)):
+        shortfall = np.uint32(largest - size[group])
+        size[group] = ahead[shortfall]
+        ahead[shortfall] += 1
+    place = np.empty_like(label)
+    for node in range(len(label)):
+        place[node] = size[np.uint32(label[node])]
+    return place

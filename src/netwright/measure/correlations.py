@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from netwright.core.convert import as_graph
-from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import kernel
+from netwright.core.threads import parallel_map
 from netwright.core.types import Array, Floats, GraphLike, Nodes
 from netwright.core.view import View
 from netwright.measure.spectrum import ByDegree
@@ -18,6 +18,8 @@ from netwright.plot import style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_EDGES_A_TASK = 2**19
 
 
 def assortativity(g: GraphLike) -> float:
@@ -38,7 +40,13 @@ def assortativity(g: GraphLike) -> float:
     (out_degree, out_mean, out_variance), (in_degree, in_mean, in_variance) = sources, targets
     if not (out_variance > 0 and in_variance > 0):
         return math.nan
-    product = _mean_product(g.source, g.target, out_degree, in_degree)
+
+    def add_up(start: int) -> float:
+        edges = slice(start, start + _EDGES_A_TASK)
+        return _sum_products(g.source[edges], g.target[edges], out_degree, in_degree)
+
+    starts = range(0, g.n_edges, _EDGES_A_TASK)
+    product = sum(parallel_map(add_up, starts, "Assortativity")) / g.n_edges
     return (product - out_mean * in_mean) / math.sqrt(out_variance * in_variance)
 
 
@@ -47,8 +55,8 @@ def _end_degrees(indptr: Nodes) -> tuple[Array, float, float]:
 
     The mean's whole part is taken off them all, so that little cancels later.
     """
-    for width in (np.int16, np.int32):  # the narrower are quicker to look up, if they fit
-        degree = np.empty(len(indptr) - 1, width)
+    for kind in (np.int16, np.float64):  # the first is quick to look up, and its sums are exact
+        degree = np.empty(len(indptr) - 1, kind)
         fits, mean, variance = _centre_degrees(indptr, degree)
         if fits:
             break
@@ -59,28 +67,25 @@ def _end_degrees(indptr: Nodes) -> tuple[Array, float, float]:
 def _centre_degrees(indptr: Nodes, degree: Array) -> tuple[bool, float, float]:
     squares = 0
     for node in range(len(degree)):
-        k = indptr[node + 1] - indptr[node]
-        squares += k * k
+        k = np.int32(indptr[node + 1] - indptr[node])
+        squares += int(k * k)
     shift, rest = divmod(squares, max(indptr[-1], 1))
-    fits, spread = True, 0.0
+    misfits = spread = 0
     for node in range(len(degree)):
-        k = indptr[node + 1] - indptr[node]
-        degree[node] = k - shift
-        fits &= degree[node] == k - shift
-        spread += k * float((k - shift) * (k - shift))
+        k = np.int32(indptr[node + 1] - indptr[node])
+        degree[node] = centred = np.int32(k - shift)
+        misfits += degree[node] != centred
+        spread += k * (degree[node] * degree[node])
     mean = rest / indptr[-1]
-    return fits, mean, spread / indptr[-1] - mean * mean
+    return not misfits, mean, spread / indptr[-1] - mean * mean
 
 
 @kernel
-def _mean_product(source: Nodes, target: Nodes, a: Array, b: Array) -> float:
-    this = that = 0.0  # two sums in turn, so that no addition waits for the last
+def _sum_products(source: Nodes, target: Nodes, a: Array, b: Array) -> float:
+    total = 0
     for edge in range(len(source)):
-        if not edge % 16:  # once a cache line: reading the ends is most of the work
-            prefetch(source, edge + 512)
-            prefetch(target, edge + 512)
-        this, that = that, this + a[np.uint32(source[edge])] * b[np.uint32(target[edge])]
-    return (this + that) / len(source)
+        total += a[np.uint32(source[edge])] * b[np.uint32(target[edge])]
+    return total
 
 
 def reciprocity(g: GraphLike) -> float:

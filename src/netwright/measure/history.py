@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from netwright.core.checks import require_choice
-from netwright.core.columns import node_ids
 from netwright.core.convert import as_graph
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph, Mode
 from netwright.core.result import Result
+from netwright.core.selection import moment, node_numbers
 from netwright.core.types import Array, GraphLike, Integers
 from netwright.core.view import Table, View
+from netwright.measure.degrees import DEGREE_NAMES
 from netwright.plot import style
 
 if TYPE_CHECKING:
@@ -48,17 +49,9 @@ class DegreeHistory(Result):
 
     def at(self, t: Any) -> Integers:
         """Each node's degree just after time `t`: a number, or a date for dated edges."""
-        dated = np.asarray(self.end).dtype.kind == "M"
-        try:
-            t = np.datetime64(t) if dated else float(t)
-        except (TypeError, ValueError):
-            raise InputError(f"t must be a {'date' if dated else 'number'}, got {t!r}") from None
+        t = moment(t, np.asarray(self.end))
         pairs = zip(self.times, self.degrees, strict=True)
         return np.array([np.append(0, k)[np.count_nonzero(times <= t)] for times, k in pairs], int)
-
-    @property
-    def _word(self) -> str:
-        return "degree" if self.mode == "all" else f"{self.mode}-degree"
 
     def view(self) -> View:
         rows = [
@@ -67,7 +60,7 @@ class DegreeHistory(Result):
         ]
         caption = f"The first {_LISTED} of {len(self.nodes):,}" * (len(self.nodes) > _LISTED)
         table = Table(("node", "first edge", "highest", "final"), rows, caption)
-        return View(f"History of {self._word}", tables=[table])
+        return View(f"History of {DEGREE_NAMES[self.mode]}", tables=[table])
 
     def to_frame(self) -> pl.DataFrame:
         """A row for each node and each time at which it gained or lost edges."""
@@ -88,7 +81,7 @@ class DegreeHistory(Result):
         first = min((times[0] for times in self.times if len(times)), default=self.end)
         dated = np.asarray(self.end).dtype.kind == "M"
         log = not dated and 0 <= first < self.end / 30
-        ax = style.axes(ax, "time", self._word, log="xy" if log else "")
+        ax = style.axes(ax, "time", DEGREE_NAMES[self.mode], log="xy" if log else "")
         for node, times, k in zip(self.nodes, self.times, self.degrees, strict=True):
             if len(k):
                 shown = (np.append(times, self.end), np.append(k, k[-1]))
@@ -125,7 +118,7 @@ def degree_history(
     [2, 1]
     """
     g = as_graph(g)
-    require_choice("mode", mode, ("all", "in", "out"))
+    require_choice("mode", mode, DEGREE_NAMES)
     if g.time is None:
         raise InputError("degree_history needs a graph whose edges have times")
     mode = mode if g.directed else "all"
@@ -146,9 +139,7 @@ def _chosen(g: Graph, nodes: ArrayLike | None, mode: Mode) -> Integers:
     chosen = np.atleast_1d(given)
     if not len(chosen):
         raise InputError("degree_history needs at least one node")
-    if chosen.dtype.kind in "OUT":
-        chosen = np.array([g.index(name) for name in chosen.tolist()])
-    return node_ids("nodes", chosen, g.n_nodes)
+    return node_numbers(g, chosen)
 
 
 def _changes(g: Graph, chosen: Integers, mode: Mode) -> tuple[Array, Array, Array, Any]:
