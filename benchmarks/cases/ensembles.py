@@ -134,10 +134,17 @@ def rewiring(g: nw.Graph, samples: int = 1):
         model = ensembles.microcanonical(g)
         return [model.sample(rng=rng) for _ in range(samples)]
 
+    def curveball():
+        """Ten global trades offer each edge twenty moves, as ten swaps an edge do."""
+        trades = nk.randomization.GlobalCurveball(by_networkit, 10, False, g.directed)
+        trades.run()
+        return trades.getGraph()
+
     return {
         "netwright": ours,
         "igraph": lambda: [by_igraph.copy().rewire(10 * g.n_edges) for _ in range(samples)],
-        "NetworKit": lambda: [
+        "NetworKit, Curveball": lambda: [curveball() for _ in range(samples)],
+        "NetworKit, switching": lambda: [
             nk.randomization.EdgeSwitching(by_networkit, 10.0, False).run() for _ in range(samples)
         ],
     }

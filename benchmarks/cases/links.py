@@ -1,10 +1,12 @@
-"""Ranking links, beside igraph's edge betweenness and beside itself at a tenth of the size."""
+"""Ranking links, beside the peers' edge scores and beside itself at a tenth of the size."""
+
+from operator import itemgetter
 
 import numpy as np
 
 import netwright as nw
 from benchmarks.harness import case
-from benchmarks.inputs import grid, hubs, real
+from benchmarks.inputs import grid, hubs, real, to_networkit, to_rustworkx
 
 
 def network(name):
@@ -20,6 +22,26 @@ def recalculate(peer):
         pieces += [piece] if piece.is_connected() else piece.decompose(minelements=2)
 
 
+def recalculate_in_networkit(peer):
+    import networkit as nk
+
+    peer = nk.Graph(peer)
+    peer.indexEdges()
+    ends = {link: (u, v) for u, v in peer.iterEdges() for link in [peer.edgeId(u, v)]}
+    while ends:
+        scores = nk.centrality.Betweenness(peer, computeEdgeCentrality=True).run().edgeScores()
+        peer.removeEdge(*ends.pop(int(np.argmax(scores))))
+
+
+def recalculate_in_rustworkx(peer):
+    import rustworkx as rx
+
+    peer = peer.copy()
+    while peer.num_edges():
+        scores = rx.edge_betweenness_centrality(peer, normalized=False)
+        peer.remove_edge_from_index(max(scores.items(), key=itemgetter(1))[0])
+
+
 def beside_recalculated(name, method):
     g = network(name)
     peer = nw.Graph(g.source, g.target).to_igraph()
@@ -27,6 +49,12 @@ def beside_recalculated(name, method):
         "netwright": lambda: nw.links.rank(g, method, rng=0),
         "igraph, recalculated betweenness": lambda: recalculate(peer),
     }
+
+
+def beside_scores(g, method, **peers):
+    """A peer's scores need only be sorted; our call also traces the fragmentation curve."""
+    ranked = {name: lambda score=score: np.argsort(score()) for name, score in peers.items()}
+    return {"netwright": lambda: nw.links.rank(g, method), **ranked}
 
 
 def beside_a_tenth(work, large, small):
@@ -74,7 +102,71 @@ def piecewise():
 
 @case("Recalculated betweenness, jazz", target=2)
 def recalculated():
-    return beside_recalculated("jazz.net", "betweenness-recalculated")
+    g = network("jazz.net")
+    bare = nw.Graph(g.source, g.target)
+    by_networkit, by_rustworkx = to_networkit(bare), to_rustworkx(bare)
+    return beside_recalculated("jazz.net", "betweenness-recalculated") | {
+        "NetworKit": lambda: recalculate_in_networkit(by_networkit),
+        "rustworkx": lambda: recalculate_in_rustworkx(by_rustworkx),
+    }
+
+
+@case("Rank by edge betweenness, 1e4 edges", target=2)
+def betweenness():
+    import networkit as nk
+    import rustworkx as rx
+
+    g = hubs(2_500)
+    by_igraph, by_networkit, by_rustworkx = g.to_igraph(), to_networkit(g), to_rustworkx(g)
+    by_networkit.indexEdges()
+    return beside_scores(
+        g,
+        "betweenness",
+        igraph=by_igraph.edge_betweenness,
+        NetworKit=lambda: nk.centrality.Betweenness(by_networkit, False, True).run().edgeScores(),
+        rustworkx=lambda: list(rx.edge_betweenness_centrality(by_rustworkx).values()),
+    )
+
+
+def beside_jaccard(g):
+    import networkit as nk
+
+    by_igraph, by_networkit = g.to_igraph(), to_networkit(g)
+    by_networkit.indexEdges()
+    pairs = by_igraph.get_edgelist()
+
+    def networkit():
+        triangles = nk.sparsification.TriangleEdgeScore(by_networkit).run().scores()
+        jaccard = nk.distance.JaccardDistance(by_networkit, triangles)
+        jaccard.preprocess()
+        return jaccard.getAttribute()
+
+    def igraph():
+        return by_igraph.similarity_jaccard(pairs=pairs)
+
+    return beside_scores(g, "overlap", igraph=igraph, NetworKit=networkit)
+
+
+@case("Rank by overlap, 3e5 edges with hubs", target=2)
+def overlap():
+    return beside_jaccard(hubs(75_000))
+
+
+@case("Rank by overlap, 3e5 edges among 2,000 nodes", target=2)
+def overlap_dense():
+    return beside_jaccard(nw.models.ErdosRenyi(2_000, 300_000).sample(rng=0))
+
+
+@case("Rank by degree product, 3e5 edges", target=2)
+def degree_product():
+    import networkit as nk
+
+    g = hubs(75_000)
+    peer = to_networkit(g)
+    index, pairs = nk.linkprediction.PreferentialAttachmentIndex(peer), list(peer.iterEdges())
+    return beside_scores(
+        g, "degree-product", NetworKit=lambda: [score for _, score in index.runOn(pairs)]
+    )
 
 
 @case("Rank links, 1e6 edges with hubs", at_most=20)

@@ -78,7 +78,7 @@ def test_optimizer_matches_exhaustive_search(seed, directed):
 @pytest.mark.parametrize("directed", [False, True])
 def test_running_cost_of_the_tree_survives_many_moves(directed):
     g, rng = random_graph(300, 900, 0, directed), np.random.default_rng(0)
-    search = optimizer.TreeSearch(g, linkage.average_linkage(g, rng), 1, rng)
+    search = optimizer.TreeSearch(g, linkage.average_linkage(g, np.zeros(g.n_edges), rng), 1, rng)
     with optimizer.Progress("") as bar:
         for _ in range(5):
             search.sweep(100, bar)
@@ -86,6 +86,18 @@ def test_running_cost_of_the_tree_survives_many_moves(directed):
     search._resurvey(afresh=True)
     assert search.cost == running
     assert sorted(search.row_of) == list(range(599))
+
+
+@pytest.mark.parametrize("periodic", [False, True])
+def test_a_lattice_is_cut_as_well_as_by_straight_lines(periodic):
+    g = nw.as_graph(nx.convert_node_labels_to_integers(nx.grid_2d_graph(64, 64, periodic)))
+    (x, y), (far_x, far_y) = np.divmod(g.source, 64), np.divmod(g.target, 64)
+    # The highest bit in which two ends differ says which halving parts them.
+    level = np.maximum(2 * np.frexp(x ^ far_x)[1], 2 * np.frexp(y ^ far_y)[1] - 1)
+    block = 64 * (x >> (level + 1) // 2) + (y >> (level + 1) // 2)
+    block = 2 * block + (level % 2) * (x >> level // 2 & 1)
+    straight = nw.links.fragmentation(g, np.lexsort((block, -level))).area
+    assert nw.links.rank(g, rng=0).area < 1.02 * straight
 
 
 def test_a_star_of_many_leaves_is_no_trouble():

@@ -7,7 +7,7 @@ from scipy.spatial.distance import jensenshannon
 from scipy.stats import entropy
 
 import netwright as nw
-from netwright.links import factorization, piecewise, refitting
+from netwright.links import baselines, factorization, piecewise, refitting
 from netwright.links.entropy import entropy_scores
 
 
@@ -114,6 +114,39 @@ def test_baselines_on_karate(karate, method, scores, area):
     links = [edge(karate, 0, 31), edge(karate, 0, 2)]
     np.testing.assert_allclose(ranking.scores[links], scores, atol=5e-4)
     assert ranking.area == pytest.approx(area, abs=1e-4)
+
+
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize("method", ["betweenness-recalculated", "betweenness-largest"])
+def test_recalculated_betweenness_matches_a_fresh_count_at_every_removal(method, directed):
+    h = nx.gnm_random_graph(30, 80, seed=1, directed=directed)
+    g = nw.as_graph(h)
+    ranking = nw.links.rank(g, method)
+    for link in ranking.order:
+        ends, piece = (g.source[link], g.target[link]), h
+        if method == "betweenness-largest":
+            pieces = list(nx.strongly_connected_components(h.to_directed()))
+            piece = h.subgraph(next(nodes for nodes in pieces if ends[0] in nodes))
+            assert len(piece) == max(map(len, pieces))
+            if len(piece) == 1:
+                break
+        fresh = nx.edge_betweenness_centrality(piece, normalized=False)
+        score = fresh.get(ends, fresh.get(ends[::-1]))
+        assert ranking.scores[link] == pytest.approx(score) == max(fresh.values())
+        h.remove_edge(*ends)
+
+
+def test_diffusion_counts_the_common_neighbours():
+    h = nx.powerlaw_cluster_graph(200, 5, 0.7, seed=0)
+    g = nw.as_graph(h)
+    apart = [len(set(h[u]) ^ set(h[v])) / 2 - 1 for u, v in zip(g.source, g.target, strict=True)]
+    assert nw.links.rank(g, "diffusion").scores.tolist() == apart
+
+
+def test_bridgeness_refuses_too_many_cliques(monkeypatch):
+    monkeypatch.setattr(baselines, "_MOST_CLIQUE_LINKS", 0)
+    with pytest.raises(nw.InputError, match="maximal cliques"):
+        nw.links.rank(nx.complete_multipartite_graph(*[2] * 30), "bridgeness")
 
 
 def test_k_path_crossings_match_an_enumeration_of_walks():

@@ -76,7 +76,8 @@ class Problem:
         raise ConvergenceError(
             f"the null model did not converge in {steps + 1} steps: "
             f"a constraint is still missed by {min(*misses, residual):.2g} of its value"
-            + _TOO_NESTED * bool(self.target[0].any(axis=1).all())
+            + _TOO_NESTED
+            * bool(self.target[0].any(axis=1).all())
         )
 
     def _guess(self) -> Floats:
@@ -144,7 +145,7 @@ class Problem:
         return point.variance * vector + sums[:, 4:5] * vector[:, ::-1] + sums[:, 5:]
 
     def _preconditioner(self, point: _Point, damping: Floats) -> Callable[[Floats], Floats]:
-        """A rough inverse of the Hessian: by its diagonal, and for nested degrees by a chain too."""
+        """A rough inverse of the Hessian: by its diagonal and, if nested, by a chain too."""
         diagonal, place = point.variance + damping, point.multipliers[:, LINK]
         if np.ptp(place) < _NESTED_SPREAD:
             return lambda left: left / diagonal

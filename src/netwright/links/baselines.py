@@ -1,29 +1,21 @@
-"""The rankings that Link Entropy is usually compared with."""
+"""The rankings by local scores that Link Entropy is usually compared with."""
 
-import heapq
 from itertools import combinations
 
 import numpy as np
 from numpy.random import Generator
 
+from netwright.core.errors import InputError
 from netwright.core.graph import Graph
-from netwright.core.kernel import kernel
+from netwright.core.intrinsics import prefetch
+from netwright.core.kernel import inline, kernel
 from netwright.core.progress import Progress, chunks
 from netwright.core.samplers import below
-from netwright.core.types import Floats, Integers, Nodes
-from netwright.links.ordering import (
-    Options,
-    Ordering,
-    Piece,
-    by_score,
-    highest,
-    largest_piece_first,
-)
-from netwright.links.wiring import incidence
-from netwright.measure.brandes import edge_betweenness
+from netwright.core.types import Integers, Nodes
+from netwright.links.ordering import Options, Ordering, by_score
 
-_BETWEENNESS_DECIMALS = 6
-_WALK_STEPS = 20
+_WALK_STEPS, _WALKS_ABREAST = 20, 32
+_MOST_CLIQUE_LINKS, _MORE_FOR_EACH_LINK = 20_000_000, 100
 
 
 def random_order(g: Graph, options: Options) -> Ordering:
@@ -31,40 +23,10 @@ def random_order(g: Graph, options: Options) -> Ordering:
     return Ordering(options.rng.permutation(g.n_edges))
 
 
-def betweenness(g: Graph, _: Options) -> Ordering:
-    """The shortest paths along each link, counted once."""
-    return by_score(edge_betweenness(g), _BETWEENNESS_DECIMALS)
-
-
-def betweenness_in_largest(g: Graph, _: Options) -> Ordering:
-    """Betweenness counted anew after each removal, which is always from the largest piece."""
-    return largest_piece_first(
-        g, lambda piece: highest(edge_betweenness(piece), _BETWEENNESS_DECIMALS)
-    )
-
-
-def recalculated_betweenness(g: Graph, _: Options) -> Ordering:
-    """Betweenness counted anew after each removal, of the highest link anywhere."""
-    heap: list[tuple[float, int, int, float, Piece]] = []
-    order, scores = np.empty(g.n_edges, int), np.empty(g.n_edges)
-    piece, removed = Piece.whole(g), np.zeros(0, int)
-    with Progress("Ranking links", g.n_edges) as bar:
-        for turn in range(g.n_edges):
-            for part in piece.without(removed, strong=False):
-                score = edge_betweenness(part.graph)
-                top = highest(score, _BETWEENNESS_DECIMALS).order[0]
-                key = -score[top].round(_BETWEENNESS_DECIMALS)
-                heapq.heappush(heap, (key, part.links[top], top, score[top], part))
-            _key, order[turn], top, scores[turn], piece = heapq.heappop(heap)
-            removed = np.array([top])
-            bar.advance()
-    return Ordering(order, scores)
-
-
 def degree_product(g: Graph, _: Options) -> Ordering:
     """The product of the ends' degrees."""
     degree = g.degree()
-    return by_score(degree[g.source] * degree[g.target])
+    return by_score(degree.take(g.source) * degree.take(g.target))
 
 
 def diffusion_importance(g: Graph, _: Options) -> Ordering:
@@ -77,7 +39,7 @@ def overlap(g: Graph, _: Options) -> Ordering:
     common = _common_neighbours(g)
     share = common / np.maximum(_other_links(g) - common, 1)
     order = by_score(-share).order
-    return Ordering(order, share[order])
+    return Ordering(order, share.take(order))
 
 
 def bridgeness(g: Graph, _: Options) -> Ordering:
@@ -87,8 +49,15 @@ def bridgeness(g: Graph, _: Options) -> Ordering:
     in_triangle = np.flatnonzero(_common_neighbours(g))
     pairs = list(zip(g.source[in_triangle].tolist(), g.target[in_triangle].tolist(), strict=True))
     largest = dict.fromkeys(pairs, 3)
+    budget = _MOST_CLIQUE_LINKS + _MORE_FOR_EACH_LINK * len(pairs)
     with Progress("Listing cliques") as bar:
         for clique in nx.find_cliques(nx.from_edgelist(pairs)):
+            budget -= len(clique) * (len(clique) - 1) // 2
+            if budget < 0:
+                raise InputError(
+                    "bridgeness lists the maximal cliques, and this graph has too many; "
+                    "'overlap' is a like method that suits dense graphs"
+                )
             for pair in combinations(sorted(clique), 2):
                 largest[pair] = max(largest[pair], len(clique))
             bar.advance()
@@ -101,75 +70,95 @@ def bridgeness(g: Graph, _: Options) -> Ordering:
 
 def k_path(g: Graph, options: Options) -> Ordering:
     """Crossings by m - 1 random walks of up to 20 steps, no link twice (De Meo et al. 2012)."""
-    indptr, neighbour, _, edge = incidence(g)
-    crossings, last_walk = np.zeros(g.n_edges), np.full(g.n_edges, -1, np.int32)
-    for start, stop in chunks(0, g.n_edges - 1, "Walking"):
-        _walk(indptr, neighbour, edge, start, stop, last_walk, crossings, options.rng)
-    return by_score(crossings)
+    indptr, neighbour = g.adjacency
+    ways = np.zeros((len(neighbour), 2), np.int32)  # where each leads, and its crossings
+    ways[:, 0], walks = neighbour, g.n_edges - 1
+    for start, stop in chunks(0, -(-walks // _WALKS_ABREAST), "Walking", first=2**10):
+        _walk(indptr, ways, min(stop * _WALKS_ABREAST, walks) - start * _WALKS_ABREAST, options.rng)
+    return by_score(np.bincount(g.incident_edges(), ways[:, 1]).astype(int))
 
 
 @kernel
-def _walk(
-    indptr: Nodes,
-    neighbour: Nodes,
-    edge: Nodes,
-    start: int,
-    stop: int,
-    last_walk: Nodes,
-    crossings: Floats,
-    rng: Generator,
-) -> None:
-    path = np.empty(_WALK_STEPS + 1, np.int64)
-    for walk in range(start, stop):
-        path[0] = below(rng, len(indptr) - 1)
+def _walk(indptr: Nodes, ways: Nodes, walks: int, rng: Generator) -> None:
+    """Walks go abreast, so that one's next way loads while the others step."""
+    paths = np.empty((_WALKS_ABREAST, _WALK_STEPS + 1), np.int32)
+    slots = np.empty(_WALKS_ABREAST, np.int64)
+    for done in range(0, walks, _WALKS_ABREAST):
+        live = min(_WALKS_ABREAST, walks - done)
+        for lane in range(live):
+            paths[lane, 0], slots[lane] = below(rng, len(indptr) - 1), 0
         for step in range(_WALK_STEPS):
-            node = path[step]
-            degree = indptr[node + 1] - indptr[node]
-            spent = 0
-            for earlier in range(step):
-                spent += (path[earlier] == node) + (path[earlier + 1] == node)
-            if spent == degree:
-                break
-            slot = indptr[node] + below(rng, degree)
-            while last_walk[edge[slot]] == walk:
-                slot = indptr[node] + below(rng, degree)
-            last_walk[edge[slot]] = walk
-            crossings[edge[slot]] += 1
-            path[step + 1] = neighbour[slot]
+            for lane in range(live):
+                if slots[lane] >= 0:
+                    slots[lane] = _any_way(indptr, paths[lane, step], rng)
+                    prefetch(ways, 2 * slots[lane])
+            for lane in range(live):
+                if slots[lane] >= 0:
+                    slots[lane] = _step(indptr, ways, paths[lane], step, slots[lane], rng)
+
+
+@inline
+def _any_way(indptr: Nodes, node: int, rng: Generator) -> int:
+    first, end = indptr[np.uint32(node)], indptr[np.uint32(node + 1)]
+    return int(first) + below(rng, end - first)
+
+
+@inline
+def _step(indptr: Nodes, ways: Nodes, path: Nodes, step: int, slot: int, rng: Generator) -> int:
+    """Take the way in `slot`, or another if the walk has used that one; -1 if it has used all."""
+    node, visits = path[step], 0
+    for earlier in range(step):
+        visits += path[earlier] == node
+    if 2 * visits + (path[0] != node) == indptr[node + 1] - indptr[node]:
+        return -1
+    while True:
+        other, used = ways[np.uint32(slot), 0], False
+        for earlier in range(0 if visits else max(step - 1, 0), step):
+            a, b = path[np.uint32(earlier)], path[np.uint32(earlier + 1)]
+            used |= (a == node) & (b == other) | (a == other) & (b == node)
+        if not used:
+            ways[np.uint32(slot), 1] += 1
+            path[step + 1] = other
+            prefetch(indptr, other)
+            return slot
+        slot = _any_way(indptr, node, rng)
 
 
 def _other_links(g: Graph) -> Integers:
     degree = g.degree()
-    return degree[g.source] + degree[g.target] - 2
+    return degree.take(g.source) + degree.take(g.target) - 2
 
 
 def _common_neighbours(g: Graph) -> Nodes:
-    indptr, neighbour, _, edge = incidence(g)
-    common, seen_from = np.zeros(g.n_edges, np.int32), np.full(g.n_nodes, -1, np.int32)
-    for start, stop in chunks(0, g.n_nodes, "Counting common neighbours", first=64):
-        _count_common(indptr, neighbour, edge, start, stop, seen_from, common)
+    """The triangles on each link. Links point to the higher degree, so that no row is long."""
+    degree = g.degree().astype(np.int32)
+    swap = (g.source ^ g.target) * (degree.take(g.source) > degree.take(g.target))
+    upward = Graph.adopt(g.source ^ swap, g.target ^ swap, g.n_nodes, directed=True)
+    triangles, slot_of = np.zeros(g.n_edges, np.int32), np.full(g.n_nodes, -1, np.int32)
+    for start, stop in chunks(0, g.n_nodes, "Counting common neighbours", first=256):
+        _count_triangles(*upward.adjacency, start, stop, slot_of, triangles)
+    common = np.empty_like(triangles)
+    common[upward.incident_edges()] = triangles
     return common
 
 
 @kernel
-def _count_common(
-    indptr: Nodes,
-    neighbour: Nodes,
-    edge: Nodes,
-    start: int,
-    stop: int,
-    seen_from: Nodes,
-    common: Nodes,
+def _count_triangles(
+    indptr: Nodes, indices: Nodes, start: int, stop: int, slot_of: Nodes, triangles: Nodes
 ) -> None:
-    """Each link is counted from its end of higher degree, by a look at the other's neighbours."""
     for node in range(start, stop):
-        for slot in range(indptr[node], indptr[node + 1]):
-            seen_from[neighbour[slot]] = node
-        degree = indptr[node + 1] - indptr[node]
-        for slot in range(indptr[node], indptr[node + 1]):
-            other = neighbour[slot]
-            if indptr[other + 1] - indptr[other] < degree + (other < node):
-                count = 0
-                for far in range(np.uint32(indptr[other]), np.uint32(indptr[other + 1])):
-                    count += seen_from[np.uint32(neighbour[far])] == node
-                common[edge[slot]] = count
+        first, end = np.uint32(indptr[node]), np.uint32(indptr[node + 1])
+        for slot in range(first, end):
+            slot_of[np.uint32(indices[slot])] = slot
+        for slot in range(first, end):
+            if slot + 16 < len(indices):
+                prefetch(indptr, indices[slot + 16])
+                prefetch(indices, indptr[np.uint32(indices[slot + 8])])
+            other, count = np.uint32(indices[slot]), 0
+            for far in range(np.uint32(indptr[other]), np.uint32(indptr[other + 1])):
+                closing = slot_of[np.uint32(indices[far])]
+                if closing >= first:
+                    triangles[np.uint32(closing)] += 1
+                    triangles[far] += 1
+                    count += 1
+            triangles[slot] += count

@@ -3,10 +3,11 @@
 import numpy as np
 
 from netwright.core.graph import Graph
+from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import kernel
 from netwright.core.progress import Progress
 from netwright.core.types import Integers, Nodes
-from netwright.core.union_find import find, union
+from netwright.core.union_find import union
 from netwright.links.wiring import keep, pieces_of, renumber
 
 
@@ -31,8 +32,10 @@ def removals_to(largest: Nodes, size: int) -> int:
 @kernel
 def _grow(source: Nodes, target: Nodes, step: Integers, sets: Nodes, grown: Nodes) -> None:
     for link in range(len(source)):
-        union(sets, source[link], target[link])
-        grown[step[link]] = -sets[find(sets, source[link])]
+        ahead = min(link + 16, len(source) - 1)
+        prefetch(sets, source[ahead])
+        prefetch(sets, target[ahead])
+        grown[step[link]] = -sets[union(sets, source[link], target[link])]
 
 
 def _joining_steps(g: Graph) -> Integers:

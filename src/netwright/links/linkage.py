@@ -9,24 +9,33 @@ from netwright.core.progress import Progress
 from netwright.core.types import Floats, Integers, Nodes
 from netwright.core.union_find import find, union
 from netwright.links.tree import LEFT, PARENT, RIGHT
-from netwright.links.wiring import contract, renumber
+from netwright.links.wiring import contract, keep, renumber
 
 _SLACK = 1.8
 
 
-def average_linkage(g: Graph, rng: Generator) -> Nodes:
+def average_linkage(g: Graph, depths: Integers, rng: Generator) -> Nodes:
     """Merge the clusters with the most edges per pair of nodes, until one is left.
 
     An exact heap would reprice all of a hub's edges at each of its merges. Instead each round
     makes every merge that is within a constant factor of the best, so O(log n) rounds suffice.
+    Edges with a depth above 0 are held back until no others are left, the deepest first.
     """
     n = g.n_nodes
     tree = np.full((2 * n, 3), 2 * n - 1, np.int32)
     top, size, made = np.arange(n, dtype=np.int32), np.ones(n, np.int32), n
+    held, depths, g = keep(g, depths > 0), depths[depths > 0], keep(g, depths == 0)
+    held_ends = np.array([held.source, held.target])
     g, weight = contract(Graph.adopt(g.source, g.target, n), np.ones(g.n_edges), top)
     floor = np.inf
-    with Progress("Clustering", n) as bar:
+    with Progress("Grouping nodes", n) as bar:
         while g.n_nodes > 1:
+            if not g.n_edges and depths.any():
+                due = depths == depths.max()
+                g = Graph.adopt(*held_ends.compress(due, axis=1), g.n_nodes)
+                g, weight = contract(g, np.ones(g.n_edges), np.arange(g.n_nodes, dtype=np.int32))
+                depths[due], floor = 0, np.inf
+                continue
             if not g.n_edges:  # components may be joined in any way
                 g = Graph(np.arange(g.n_nodes - 1), np.arange(1, g.n_nodes))
                 weight, floor = np.zeros(g.n_edges), 0
@@ -40,7 +49,8 @@ def average_linkage(g: Graph, rng: Generator) -> Nodes:
             top, size = top[sets < 0], -sets[sets < 0]
             bar.advance(g.n_nodes - len(top))
             made += g.n_nodes - len(top)
-            g, weight = contract(g, weight, renumber(cluster))
+            cluster = renumber(cluster)
+            (g, weight), held_ends = contract(g, weight, cluster), cluster[held_ends]
     tree[-1, LEFT] = top[0]
     return tree
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netwright.core.graph import Graph
-from netwright.links import baselines, entropy, piecewise, refitting
+from netwright.links import baselines, betweenness, entropy, piecewise, refitting
 from netwright.links.optimizer import optimize
 from netwright.links.ordering import Options, Ordering
 from netwright.links.wiring import Wiring
@@ -55,12 +55,10 @@ METHODS = {
     "ile-walktrap": _detected("Walktrap", refitting.walktrap),
     "ile-piecewise": Method("piecewise Improved Link Entropy", piecewise.piecewise_entropy),
     "joint": Method("Link Entropy with joint k", piecewise.joint_entropy, follows_arcs=False),
-    "betweenness": Method("edge betweenness", baselines.betweenness),
-    "betweenness-recalculated": Method(
-        "recalculated edge betweenness", baselines.recalculated_betweenness
-    ),
+    "betweenness": Method("edge betweenness", betweenness.counted_once),
+    "betweenness-recalculated": Method("recalculated edge betweenness", betweenness.recounted),
     "betweenness-largest": Method(
-        "recalculated edge betweenness in the largest piece", baselines.betweenness_in_largest
+        "recalculated edge betweenness in the largest piece", betweenness.recounted_in_largest
     ),
     "degree-product": Method("degree product", baselines.degree_product, follows_arcs=False),
     "bridgeness": Method("bridgeness", baselines.bridgeness, follows_arcs=False),

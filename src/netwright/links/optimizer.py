@@ -8,6 +8,7 @@ from numpy.random import Generator
 from netwright.core.graph import Graph
 from netwright.core.progress import Progress
 from netwright.core.types import Integers, Nodes
+from netwright.links.dissection import cut_depths
 from netwright.links.linkage import average_linkage
 from netwright.links.regraft import NOISE, regraft
 from netwright.links.tree import BACK, FORTH, GONE, NODE, PARENT, SIZE, STATE, count_cuts, lay_out
@@ -31,7 +32,10 @@ def optimize(g: Graph, effort: float, rng: Generator) -> Integers:
 
 
 def _search(g: Graph, effort: float, rng: Generator) -> "TreeSearch":
-    search = TreeSearch(g, average_linkage(g, rng), effort, rng)
+    depths = cut_depths(g, rng)
+    starts = [np.zeros_like(depths), *[depths] * bool(depths.any())]
+    searches = (TreeSearch(g, average_linkage(g, held, rng), effort, rng) for held in starts)
+    search = min(searches, key=lambda search: search.cost)
     hottest = max(10, 0.15 * search.cost / g.n_nodes)
     heat = np.geomspace(hottest, 0.3, max(0, round(8 * (effort - 1))))
     cold_sweeps = math.ceil(_MOST_COLD_SWEEPS * min(effort, 1) ** 2.5)

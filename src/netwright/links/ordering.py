@@ -10,7 +10,8 @@ from numpy.random import Generator
 from netwright.core.graph import Graph
 from netwright.core.progress import Progress
 from netwright.core.types import Array, Floats, Integers
-from netwright.links.wiring import keep, pieces_of
+from netwright.ensembles.sequences import ranks
+from netwright.links.wiring import counting_order, hops_to, keep, pieces_of
 
 
 class Options(NamedTuple):
@@ -55,8 +56,8 @@ class Piece(NamedTuple):
         part = Graph.adopt(source, target, len(nodes), directed=g.directed, simple=True)
         return Piece(part, self.nodes[nodes], self.links[chosen])
 
-    def without(self, removed: Array, *, strong: bool = True) -> Iterator["Piece"]:
-        """The components with links, strong ones if directed, once some of its links are gone."""
+    def without(self, removed: Array, *, strong: bool = True, fewest: int = 1) -> Iterator["Piece"]:
+        """The components with `fewest` links or more, strong if directed, once some are gone."""
         g = self.graph
         if len(removed) == g.n_edges:
             return
@@ -68,9 +69,9 @@ class Piece(NamedTuple):
         piece = piece[links]
         links, start = links[piece.argsort(kind="stable")], 0
         for count in np.bincount(piece).tolist():
-            if count:
+            if count >= fewest:
                 yield self.part(links[start : start + count])
-                start += count
+            start += count
 
     def spread(self, rows: Floats, n_nodes: int) -> Floats:
         """A row for each node of the whole: those given for its own, and zeros for the rest."""
@@ -81,14 +82,36 @@ class Piece(NamedTuple):
 
 def by_score(scores: Array, decimals: int = 9) -> Ordering:
     """The highest score first. Scores are rounded, and ties go to the lower number."""
-    order = np.argsort(-np.round(scores, decimals), kind="stable")
-    return Ordering(order, scores[order].astype(float))
+    rank = ranks(np.round(scores, decimals))
+    order = counting_order(rank.max() - rank, rank.max() + 1)
+    return Ordering(order, scores.take(order).astype(float))
 
 
 def highest(scores: Floats, decimals: int = 9) -> Ordering:
     """Only the first of `by_score`."""
     top = np.round(scores, decimals).argmax(axis=0, keepdims=True)
     return Ordering(top, scores[top])
+
+
+def until_split(
+    g: Graph, score: Floats, rescore: Callable[[Graph, Graph, int, Floats], Floats], decimals: int
+) -> Ordering:
+    """Remove the highest link again and again, until one leaves no other way between its ends.
+
+    `rescore` is given the graph before and after a removal, the link, and the scores before.
+    """
+    left, order, scores = np.arange(g.n_edges), [], []
+    with Progress("Cutting a piece") as bar:
+        while True:
+            top = int(np.round(score, decimals).argmax())
+            order.append(left[top])
+            scores.append(score[top])
+            others = left != left[top]
+            rest = keep(g, others)
+            if hops_to(rest, g.target[top])[g.source[top]] == g.n_nodes:
+                return Ordering(np.array(order), np.array(scores))
+            g, left, score = rest, left[others], rescore(g, rest, top, score)
+            bar.advance()
 
 
 def largest_piece_first(g: Graph, cut: Callable[[Graph], Ordering]) -> Ordering:

@@ -11,6 +11,8 @@ from netwright.core.convert import as_graph
 from netwright.core.errors import InputError
 from netwright.core.export import series_of
 from netwright.core.graph import Graph
+from netwright.core.intrinsics import prefetch
+from netwright.core.kernel import kernel
 from netwright.core.merging import first_of_pair
 from netwright.core.types import Array, Floats, GraphLike, Integers, Nodes
 
@@ -48,15 +50,14 @@ class Wiring:
         u, v = g.source, g.target
         if not g.directed:
             u, v = np.minimum(u, v), np.maximum(u, v)
-        edges = np.flatnonzero(u != v)
-        if not len(edges):
+        order = counting_order(v, g.n_nodes)
+        order = order.take(counting_order(u.take(order), g.n_nodes))
+        found, link_of = np.empty((3, g.n_edges), np.int32), np.empty(g.n_edges, np.int32)
+        count = _list_links(g.source, g.target, g.directed, order, found, link_of)
+        if not count:
             raise InputError("the graph has no edge between two distinct nodes, so none to rank")
-        pair = u[edges].astype(np.int64) * g.n_nodes + v[edges]
-        _, first, link = np.unique(pair, return_index=True, return_inverse=True)
-        link_of = np.full(g.n_edges, -1, np.int32)
-        link_of[edges] = link
-        first = edges[first]
-        links = Graph.adopt(u[first], v[first], g.n_nodes, directed=g.directed, simple=True)
+        source, target, first = found[:, :count]
+        links = Graph.adopt(source, target, g.n_nodes, directed=g.directed, simple=True)
         return Wiring(g, links, first, link_of)
 
     def per_edge(self, values: Floats) -> Floats:
@@ -74,6 +75,35 @@ class Wiring:
             ),
         }
         return tuple(sentence for sentence, applies in said.items() if applies)
+
+
+@kernel
+def _list_links(
+    source: Nodes, target: Nodes, directed: bool, order: Nodes, found: Nodes, link_of: Nodes
+) -> int:
+    """Give each run of like edges in `order` a column: its two ends, and its first edge."""
+    count, last = 0, (np.int32(0), np.int32(0))
+    for place in range(len(order)):
+        ahead = order[min(place + 16, len(order) - 1)]
+        prefetch(source, ahead)
+        prefetch(target, ahead)
+        prefetch(link_of, ahead)
+        edge = np.uint32(order[place])
+        u, v = source[edge], target[edge]
+        ends = (u, v) if directed else (min(u, v), max(u, v))
+        if u != v and ends != last:
+            found[0, count], found[1, count] = last = ends
+            found[2, count] = edge
+            count += 1
+        link_of[edge] = count - 1 if u != v else -1
+    return count
+
+
+def counting_order(keys: Integers, bound: int) -> Nodes:
+    """The stable order of keys from 0 to under `bound`, in linear time."""
+    keys = keys.astype(np.int32)
+    keys.setflags(write=False)
+    return build_adjacency(keys, keys, bound, both_ways=False, edge_ids=True).indices
 
 
 class Incidence(NamedTuple):
@@ -104,6 +134,28 @@ def pieces_of(g: Graph, *, strong: bool = True) -> Nodes:
     if g.directed and strong:
         return strong_components(*g.adjacency)
     return weak_components(g.source, g.target, g.n_nodes)
+
+
+def hops_to(g: Graph, node: int) -> Nodes:
+    """The steps from each node to this one; the number of nodes where there is no way."""
+    hops = np.full(g.n_nodes, g.n_nodes, np.int32)
+    _search(*g.in_adjacency, int(node), np.empty_like(hops), hops)
+    return hops
+
+
+@kernel
+def _search(indptr: Nodes, indices: Nodes, start: int, queue: Nodes, hops: Nodes) -> None:
+    queue[0], hops[start] = start, 0
+    head, tail = 0, 1
+    while head < tail:
+        node = np.uint32(queue[head])
+        head += 1
+        for slot in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
+            other = np.uint32(indices[slot])
+            if hops[other] == len(hops):
+                prefetch(indices, indptr[other])
+                hops[other], queue[tail] = hops[node] + 1, other
+                tail += 1
 
 
 def contract(g: Graph, weight: Floats, cluster: Nodes) -> tuple[Graph, Floats]:
