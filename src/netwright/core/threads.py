@@ -65,7 +65,10 @@ def parallel_map(
     without regard to the number of threads: then that number cannot change the answer. A single
     task, or a call from inside another map, runs on the calling thread.
     """
-    threads = min(get_threads(), len(tasks)) if len(tasks) > 1 else 1
+    if len(tasks) == 1:
+        yield work(tasks[0])
+        return
+    threads = min(get_threads(), len(tasks)) or 1
     answers = map(work, tasks) if threads == 1 else _on_threads(work, tasks, threads)
     with Progress(label, len(tasks)) as bar:
         for answer in answers:

@@ -12,7 +12,15 @@ from netwright.core.graph import Graph
 from netwright.core.kernel import inline, kernel
 from netwright.core.threads import parallel_map
 from netwright.core.types import Array, Floats, GraphLike, Integers, Nodes
-from netwright.measure.dijkstra import Lengths, Queue, dijkstra, lengths_of, new_queue
+from netwright.measure.branches import Pruned, pruned
+from netwright.measure.dijkstra import (
+    Lengths,
+    Queue,
+    checked_lengths,
+    dijkstra,
+    lengths_of,
+    new_queue,
+)
 from netwright.measure.searches import source_tasks
 
 _UNSEEN = 2**31 - 1
@@ -31,8 +39,9 @@ def betweenness(g: GraphLike, *, weighted: bool = False) -> Floats:
     >>> betweenness(Graph([0, 1, 2], [1, 2, 3])).tolist()
     [0.0, 2.0, 2.0, 0.0]
     """
-    g = as_graph(g)
-    return _flows(g, np.arange(g.n_nodes), weighted, on_edges=False) / (1 if g.directed else 2)
+    parts = _without_trees(as_graph(g), weighted)
+    flow = _flows(parts.trunk, parts.mass, weighted, on_edges=False)
+    return parts.through + flow / (2 - parts.trunk.directed)
 
 
 def edge_betweenness(g: GraphLike, *, weighted: bool = False) -> Floats:
@@ -40,37 +49,50 @@ def edge_betweenness(g: GraphLike, *, weighted: bool = False) -> Floats:
 
     The conventions are those of `betweenness`. A self-loop scores 0.
     """
-    g = as_graph(g)
-    return edge_flows(g, np.arange(g.n_nodes), weighted) / (1 if g.directed else 2)
+    parts = _without_trees(as_graph(g), weighted)
+    flow = parts.across
+    flow[flow == 0] = _flows(parts.trunk, parts.mass, weighted, on_edges=True) / (
+        2 - parts.trunk.directed
+    )
+    return flow
 
 
-def edge_flows(g: Graph, sources: Integers, weighted: bool = False) -> Floats:
+def edge_flows(g: Graph, sources: Integers) -> Floats:
     """The shortest paths along each edge, from some sources to every node."""
-    flow = np.bincount(g.incident_edges(), _flows(g, sources, weighted, on_edges=True), g.n_edges)
-    return np.asarray(flow, np.float64)
+    return _flows(g, np.ones(g.n_nodes), False, on_edges=True, sources=sources.astype(np.int32))
 
 
-def _flows(g: Graph, sources: Integers, weighted: bool, *, on_edges: bool) -> Floats:
+def _without_trees(g: Graph, weighted: bool) -> Pruned:
+    return pruned(g, checked_lengths(g, "weighted betweenness") if weighted else None)
+
+
+def _flows(
+    g: Graph, mass: Floats, weighted: bool, *, on_edges: bool, sources: Nodes | None = None
+) -> Floats:
+    """Betweenness over ordered pairs, where each node is the end of `mass` times as many paths."""
     indptr, indices = g.adjacency
-    lengths = lengths_of(g, "weighted betweenness") if weighted else None
+    lengths = lengths_of(g) if weighted else None
     n, size = g.n_nodes, len(indices) if on_edges else g.n_nodes
+    linked = np.flatnonzero(g.degree()).astype(np.int32)
 
-    def work(sources: Nodes) -> Floats:
+    def work(task: Nodes) -> Floats:
         flow = np.zeros(size)
         order, arcs = np.empty(n + 1, np.uint32), np.empty(len(indices) + 1, np.int64)
-        space = (order, arcs, np.zeros(n), np.zeros(n), on_edges, flow)
+        space = (order, arcs, mass, np.zeros(n), np.zeros(n), on_edges, flow)
         if lengths is None:
-            _by_hops(indptr, indices, sources, np.full(n, _UNSEEN, np.int32), *space)
+            _by_hops(indptr, indices, task, len(linked), np.full(n, _UNSEEN, np.int32), *space)
         else:
-            _by_length(lengths, sources, new_queue(g), *space)
+            _by_length(lengths, task, new_queue(g), *space)
         return flow
 
     total = np.zeros(size)
-    tasks = source_tasks(g, sources.astype(np.int32), 1e7)
+    tasks = source_tasks(g, linked if sources is None else sources, 1e7)
     for flow in parallel_map(work, tasks, "Betweenness"):
         if not np.isfinite(flow).all():
             raise InputError("some pair has over 1e308 shortest paths, too many to count")
         total += flow
+    if on_edges:
+        total = np.bincount(g.incident_edges(), total, g.n_edges).astype(float, copy=False)
     return total
 
 
@@ -79,9 +101,11 @@ def _by_hops(
     indptr: Nodes,
     indices: Nodes,
     sources: Nodes,
+    n_linked: int,
     distance: Nodes,
     order: Array,
     arcs: Array,
+    mass: Floats,
     paths: Floats,
     beyond: Floats,
     on_edges: bool,
@@ -94,6 +118,8 @@ def _by_hops(
             node = order[head]
             head += 1
             onward = distance[node] + 1
+            if tail == n_linked and onward > distance[order[tail - 1]]:
+                break  # the last level leads nowhere, and in a dense graph it has most arcs
             for slot in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
                 other = np.uint32(indices[slot])
                 before = distance[other]
@@ -102,7 +128,7 @@ def _by_hops(
                 tail += before == _UNSEEN
                 _record(arcs, n_arcs, node, slot)
                 n_arcs += before >= onward
-        _share_out(indices, order, tail, arcs, n_arcs, paths, beyond, on_edges, flow)
+        _share_out(indices, order, tail, arcs, n_arcs, mass, paths, beyond, on_edges, flow)
         for place in range(tail):
             distance[order[place]] = _UNSEEN
 
@@ -114,6 +140,7 @@ def _by_length(
     queue: Queue,
     order: Array,
     arcs: Array,
+    mass: Floats,
     paths: Floats,
     beyond: Floats,
     on_edges: bool,
@@ -132,7 +159,7 @@ def _by_length(
                 other = np.uint32(indices[slot])
                 _record(arcs, n_arcs, node, slot)
                 n_arcs += so_far + length[slot] <= distance[other] * (1 + _TIE)
-        _share_out(indices, order, reached, arcs, n_arcs, paths, beyond, on_edges, flow)
+        _share_out(indices, order, reached, arcs, n_arcs, mass, paths, beyond, on_edges, flow)
         for place in range(reached):
             distance[order[place]] = np.inf
 
@@ -150,19 +177,20 @@ def _share_out(
     reached: int,
     arcs: Array,
     n_arcs: int,
+    mass: Floats,
     paths: Floats,
     beyond: Floats,
     on_edges: bool,
     flow: Floats,
 ) -> None:
     """Count each node's `paths`, then the flow `beyond` it for each of those paths."""
-    paths[order[0]] = 1.0
+    paths[order[0]], senders = 1.0, mass[order[0]]
     for arc in arcs[:n_arcs]:
         paths[np.uint32(indices[np.uint32(arc)])] += paths[np.uint32(arc >> 32)]
     for back in range(n_arcs):
         arc = arcs[np.uint32(n_arcs - 1 - back)]
         node, other = np.uint32(arc >> 32), np.uint32(indices[np.uint32(arc)])
-        a_path = 1 / paths[other] + beyond[other]
+        a_path = senders * mass[other] / paths[other] + beyond[other]
         beyond[node] += a_path
         if on_edges:
             flow[np.uint32(arc)] += paths[node] * a_path

@@ -47,7 +47,7 @@ def _peel(indptr: Nodes, indices: Nodes, degree: Nodes) -> None:
             queue[tail] = left[kept] = node
             tail += degree[node] == k
             kept += degree[node] > k
-        while head < tail:
+        while head < tail < n:  # once all are queued, no degree is left to lower
             if head + 16 < tail:
                 prefetch(indptr, queue[head + 16])
                 prefetch(indices, indptr[queue[head + 8]])

@@ -93,10 +93,24 @@ def reciprocity(g: GraphLike) -> float:
 
     1 for an undirected graph; NaN without edges.
     """
-    g = as_graph(g).simple()
-    if not g.n_edges:
-        return math.nan
-    return 2 * (g.n_edges - g.simple(directed=False).n_edges) / g.n_edges if g.directed else 1.0
+    g = as_graph(g)
+    return _returned_share(*g.adjacency, *g.in_adjacency)
+
+
+@kernel
+def _returned_share(indptr: Nodes, indices: Nodes, in_indptr: Nodes, in_indices: Nodes) -> float:
+    waits_for = np.zeros(len(indptr) - 1, np.int32)  # 1 + the node with an unreturned arc to it
+    arcs = returned = 0
+    for node in range(len(waits_for)):
+        waits_for[node] = node + 1
+        for slot in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
+            arcs += waits_for[np.uint32(indices[slot])] != node + 1
+            waits_for[np.uint32(indices[slot])] = node + 1
+        waits_for[node] = 0
+        for slot in range(np.uint32(in_indptr[node]), np.uint32(in_indptr[node + 1])):
+            returned += waits_for[np.uint32(in_indices[slot])] == node + 1
+            waits_for[np.uint32(in_indices[slot])] = 0
+    return returned / arcs
 
 
 @dataclass(frozen=True)
@@ -134,7 +148,8 @@ def degree_correlations(g: GraphLike) -> DegreeCorrelations:
     g = as_graph(g)
     degree = g.degree()
     total = np.zeros(g.n_nodes)
-    _add_neighbours(g.source, g.target, degree.astype(np.int32), total)
+    for rows in (g.adjacency, g.in_adjacency)[: 1 + g.directed]:
+        _add_neighbours(*rows, degree.astype(np.int32), total)
     convention = "Direction and weights are ignored, and a repeated edge counts each time."
     if g.directed:
         convention += " Assortativity alone is of sources' out-degree with targets' in-degree."
@@ -150,8 +165,9 @@ def degree_correlations(g: GraphLike) -> DegreeCorrelations:
 
 
 @kernel
-def _add_neighbours(source: Nodes, target: Nodes, degree: Nodes, total: Floats) -> None:
-    for edge in range(len(source)):
-        u, v = np.uint32(source[edge]), np.uint32(target[edge])
-        total[u] += degree[v]
-        total[v] += degree[u]
+def _add_neighbours(indptr: Nodes, indices: Nodes, degree: Nodes, total: Floats) -> None:
+    for node in range(len(total)):
+        around = 0
+        for slot in range(np.uint32(indptr[node]), np.uint32(indptr[node + 1])):
+            around += degree[np.uint32(indices[slot])]
+        total[node] += around

@@ -1,6 +1,6 @@
 """Shortest paths with weights as lengths.
 
-Waiting nodes lie unsorted in a ring of buckets by distance, and only the nearest bucket is in a
+Waiting nodes lie unsorted in a ring of buckets by distance, and only the nearest are in a
 heap. The heap then stays small, unless the lengths span orders of magnitude.
 """
 
@@ -16,6 +16,7 @@ from netwright.core.types import Array, Floats, Nodes
 from netwright.measure.weights import positive_weights
 
 _BUCKETS = 1024
+_FEW = 4  # so few waiting nodes, as along a chain, are quicker to keep in the heap
 
 
 class Lengths(NamedTuple):
@@ -38,13 +39,18 @@ class Queue(NamedTuple):
     entries: Nodes  # a node, and the entry before it in its bucket
 
 
-def lengths_of(g: Graph, purpose: str) -> Lengths:
-    """The graph's weights, as lengths."""
-    length = positive_weights(g, purpose)[g.incident_edges()]
-    longest = float(length.max(initial=1e-300))
-    if longest * g.n_nodes > 1e300:
+def checked_lengths(g: Graph, purpose: str) -> Floats:
+    """The graph's weights, which must be fit to add up along paths."""
+    weight = positive_weights(g, purpose)
+    if (longest := float(weight.max(initial=0))) * g.n_nodes**3 > 1e300:
         raise InputError(f"{purpose} cannot add up weights as large as {longest:g}")
-    return Lengths(*g.adjacency, length, (_BUCKETS - 2) / longest)
+    return weight
+
+
+def lengths_of(g: Graph) -> Lengths:
+    """The graph's weights, once checked, as lengths."""
+    length = g.edges["weight"][g.incident_edges()]
+    return Lengths(*g.adjacency, length, (_BUCKETS - 2) / float(length.max(initial=1e-300)))
 
 
 def new_queue(g: Graph) -> Queue:
@@ -92,7 +98,9 @@ def dijkstra(graph: Lengths, source: int, queue: Queue, order: Array) -> int:
             if onward < before:
                 distance[np.uint32(other)] = onward
                 due = int(onward * scale)
-                if due == bucket:
+                if not n_waiting and size < _FEW:
+                    bucket = max(bucket, due)
+                if due <= bucket:
                     size += 1
                     _sift(keys, heap, size, onward, other)
                 elif before * scale >= due + 1:  # else it is in that bucket already

@@ -9,6 +9,7 @@ from netwright.core.checks import require_number
 from netwright.core.convert import as_graph
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
+from netwright.core.kernel import kernel
 from netwright.core.types import Floats, GraphLike, Nodes, Seed
 from netwright.measure.connectedness import largest_first
 from netwright.measure.leiden import Level, leiden
@@ -34,11 +35,13 @@ def communities(
     rng = np.random.default_rng(rng)
     if not g.n_edges:
         return np.arange(g.n_nodes, dtype=np.int32)
-    level = Level(
-        *g.adjacency,
-        weight[g.incident_edges()] if weighted else np.empty(0),
-        _strengths(g, weight) if weighted else g.degree().astype(float),
-    )
+    if weighted:
+        strength = np.bincount(g.source, weight, g.n_nodes) + np.bincount(
+            g.target, weight, g.n_nodes
+        )
+        level = Level(*g.adjacency, weight[g.incident_edges()], strength)
+    else:
+        level = Level(*g.adjacency, weight, g.degree().astype(float))
     return largest_first(leiden(level, float(resolution), rng))
 
 
@@ -58,20 +61,34 @@ def modularity(
     label = np.asarray(groups)
     if label.dtype.kind != "i" or label.min() < 0 or label.max() >= g.n_nodes:
         label = np.unique(label, return_inverse=True)[1]
-    inside, total = label[g.source] == label[g.target], weight.sum()
-    shares = np.bincount(label, _strengths(g, weight)) / (2 * total)
-    return float(weight @ inside / total - resolution * (shares @ shares))
+    ends = np.zeros(g.n_nodes) if weighted else np.bincount(label, g.degree())
+    inside = _weigh_groups(g.source, g.target, weight, label.astype(np.int32), ends)
+    total = ends.sum()
+    return float(2 * inside / total - resolution * (ends @ ends) / total**2)
 
 
-def _strengths(g: Graph, weight: Floats) -> Floats:
-    return np.bincount(g.source, weight, g.n_nodes) + np.bincount(g.target, weight, g.n_nodes)
+@kernel
+def _weigh_groups(
+    source: Nodes, target: Nodes, weight: Floats, label: Nodes, ends: Floats
+) -> float:
+    """The edges inside groups; or their weight, and then each group's is added to `ends`."""
+    count, inside = 0, 0.0
+    for edge in range(len(source)):
+        a, b = np.uint32(label[np.uint32(source[edge])]), np.uint32(label[np.uint32(target[edge])])
+        count += a == b
+        if len(weight):
+            inside += weight[edge] * (a == b)
+            ends[a] += weight[edge]
+            ends[b] += weight[edge]
+    return inside if len(weight) else count
 
 
 def _weighed_skeleton(g: GraphLike, resolution: float, weighted: bool) -> tuple[Graph, Floats]:
+    """The undirected simple graph, and its weights if they are wanted."""
     require_number("resolution", resolution, above=0)
     g = as_graph(g).simple(directed=False)
     if not weighted:
-        return g, np.ones(g.n_edges)
+        return g, np.empty(0)
     weight = positive_weights(g, "weighted modularity")
     # Only their ratios matter. At this scale no sum overflows, and none is taken for no link.
     return g, np.maximum(weight / weight.max(initial=0), np.finfo(float).tiny)

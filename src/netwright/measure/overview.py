@@ -90,7 +90,7 @@ def summary(g: GraphLike, *, rng: Seed = None) -> Summary:
     6, which come from random sources and carry their error.
     """
     g = as_graph(g)
-    simple, skeleton = g.simple(), g.simple(directed=False)
+    simple = g.simple()
     loops = int(np.count_nonzero(g.source == g.target))
     pairs = g.n_nodes * (g.n_nodes - 1) // (2 - g.directed)
     sizes = np.bincount(components(g))
@@ -110,8 +110,8 @@ def summary(g: GraphLike, *, rng: Seed = None) -> Summary:
         components=len(sizes),
         largest_component=int(sizes.max(initial=0)),
         largest_strong_component=strong,
-        clustering=mean_clustering(skeleton),
-        transitivity=transitivity(skeleton),
+        clustering=mean_clustering(g),
+        transitivity=transitivity(g),
         assortativity=assortativity(g),
         paths=path_lengths(g, affordable_sources(g, EXACT_STEPS), rng=rng),
     )

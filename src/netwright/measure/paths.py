@@ -20,7 +20,15 @@ from netwright.core.threads import parallel_map
 from netwright.core.types import Array, Floats, GraphLike, Integers, Nodes, Seed
 from netwright.core.view import View, show
 from netwright.measure.bit_search import BATCH
-from netwright.measure.dijkstra import Lengths, Queue, dijkstra, lengths_of, new_queue
+from netwright.measure.branches import pruned, unpruned
+from netwright.measure.dijkstra import (
+    Lengths,
+    Queue,
+    checked_lengths,
+    dijkstra,
+    lengths_of,
+    new_queue,
+)
 from netwright.measure.hops import HopCounter, neighbourly_order
 from netwright.measure.searches import source_tasks
 from netwright.plot import style
@@ -116,7 +124,7 @@ def path_lengths(
     sampled = scale > 1
     histogram: Array | None = None
     if weighted:
-        tallies = _weighted_tallies(g, starts)
+        tallies = _weighted_tallies(g, starts if sampled else None)
         pairs, total = tallies[:, :2].sum(axis=0).tolist()
         diameter = float(tallies[:, 2].max(initial=0))
     else:
@@ -176,21 +184,38 @@ def _hop_tallies(g: Graph, sources: Nodes, *, each: bool) -> tuple[Integers, Arr
     return counts[: np.count_nonzero(counts) + 1], np.concatenate(tallies)
 
 
-def _weighted_tallies(g: Graph, sources: Nodes) -> Floats:
-    lengths, tasks = lengths_of(g, "a weighted path"), source_tasks(g, sources, 1e7)
-    tallies = parallel_map(lambda task: _tally_lengths(lengths, task, new_queue(g)), tasks, "Paths")
-    return np.concatenate(list(tallies))
+def _weighted_tallies(g: Graph, sources: Nodes | None) -> Floats:
+    """Rows of ordered pairs, their total distance and the longest: one a source, if sampled."""
+    weight = checked_lengths(g, "a weighted path")
+    trunk, mass, height, _, across, longest = pruned(g, weight) if sources is None else unpruned(g)
+    lengths, tallies = lengths_of(trunk), []
+    if sources is None:
+        sources = np.flatnonzero(trunk.degree("out")).astype(np.int32)
+        tallies.append(np.array([[mass @ (mass - 1), 2 * weight @ across, longest]]))
+
+    def work(task: Nodes) -> Floats:
+        return _tally_lengths(lengths, task, mass, height, new_queue(trunk))
+
+    tallies += parallel_map(work, source_tasks(trunk, sources, 1e7), "Paths")
+    return np.concatenate(tallies)
 
 
 @kernel
-def _tally_lengths(lengths: Lengths, sources: Nodes, queue: Queue) -> Floats:
-    """For each source: the nodes that it reaches, their total distance, and the farthest's."""
+def _tally_lengths(
+    lengths: Lengths, sources: Nodes, mass: Floats, height: Floats, queue: Queue
+) -> Floats:
     distance = queue.distance
     tally, order = np.empty((len(sources), 3)), np.empty(len(distance), np.uint32)
     for row in range(len(sources)):
-        reached = dijkstra(lengths, sources[row], queue, order)
-        tally[row, 0], tally[row, 1], tally[row, 2] = reached - 1, 0, distance[order[reached - 1]]
-        for place in range(reached):
-            tally[row, 1] += distance[order[place]]
-            distance[order[place]] = np.inf
+        source = sources[row]
+        ends = total = farthest = 0.0
+        for place in range(1, dijkstra(lengths, source, queue, order)):
+            node = order[place]
+            ends += mass[node]
+            total += mass[node] * distance[node]
+            farthest = max(farthest, distance[node] + height[node])
+            distance[node] = np.inf
+        distance[source] = np.inf
+        tally[row, 0], tally[row, 1] = mass[source] * ends, mass[source] * total
+        tally[row, 2] = height[source] + farthest
     return tally

@@ -1,11 +1,15 @@
 """PageRank."""
 
+import math
+
 import numpy as np
 
 from netwright.core.adjacency import build_adjacency
 from netwright.core.checks import require_number
+from netwright.core.connectivity import strong_components
 from netwright.core.convert import as_graph
 from netwright.core.errors import ConvergenceError
+from netwright.core.graph import Graph
 from netwright.core.kernel import kernel
 from netwright.core.progress import chunks
 from netwright.core.types import Floats, GraphLike, Nodes
@@ -44,11 +48,22 @@ def pagerank(g: GraphLike, *, damping: float = 0.85, weighted: bool = False) -> 
     rank: Floats = np.full(g.n_nodes, 1 / g.n_nodes)
     offer = rank * passed
     indptr, indices = g.in_adjacency
+    walk = (indptr, indices, weight, passed, _upstream_first(g), float(damping))
+    # Young's (1950) best overshoot, for a symmetric system; any overshoot may diverge along arcs.
+    stride = 1.0 if g.directed else 2 / (1 + math.sqrt(1 - damping**2))
     first = 1 + 10**7 // (g.n_nodes + g.n_edges)
     for start, stop in chunks(0, _MAX_SWEEPS, "PageRank", first=first):
-        if _sweep(indptr, indices, weight, passed, float(damping), stop - start, rank, offer):
+        if _sweep(*walk, stride, stop - start, rank, offer):
             return rank / float(rank.sum())
     raise ConvergenceError(f"PageRank did not settle in {_MAX_SWEEPS:,} sweeps; lower the damping")
+
+
+def _upstream_first(g: Graph) -> Nodes:
+    """An order in which one sweep settles whatever lies on no cycle."""
+    if not g.directed:
+        return np.arange(g.n_nodes, dtype=np.int32)
+    order: Nodes = np.argsort(-strong_components(*g.adjacency), kind="stable").astype(np.int32)
+    return order
 
 
 @kernel
@@ -57,13 +72,16 @@ def _sweep(
     indices: Nodes,
     weight: Floats,
     passed: Floats,
+    order: Nodes,
     damping: float,
+    stride: float,
     sweeps: int,
     rank: Floats,
     offer: Floats,
 ) -> bool:
-    """Gauss-Seidel sweeps; `offer` is what a node sends down an edge of weight 1.
+    """Gauss-Seidel sweeps, each step stretched by `stride`.
 
+    `offer` is what a node sends down an edge of weight 1.
     The jumps follow the present total, which removes the slowest mode of the plain iteration.
     """
     n = len(rank)
@@ -72,7 +90,8 @@ def _sweep(
         for node in range(n):
             total += rank[node]
             jumping += rank[node] * (1 - damping * (passed[node] > 0))
-        for node in range(n):
+        for place in range(n):
+            node = np.uint32(order[place])
             first, end = np.uint32(indptr[node]), np.uint32(indptr[node + 1])
             value = jumping / n
             if len(weight):
@@ -82,7 +101,8 @@ def _sweep(
                 for slot in range(first, end):
                     value += offer[np.uint32(indices[slot])]
             change += abs(value - rank[node])
-            rank[node], offer[node] = value, value * passed[node]
+            rank[node] += stride * (value - rank[node])
+            offer[node] = rank[node] * passed[node]
         if change < _TOLERANCE * total:
             return True
     return False
