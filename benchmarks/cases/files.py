@@ -11,6 +11,8 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import polars as pl
+import rustworkx as rx
+from scipy import sparse
 from scipy.io import mmread, mmwrite
 
 import netwright as nw
@@ -50,6 +52,19 @@ def weighted():
     return nw.Graph(g.source, g.target, weight=g.weight)
 
 
+def bare():
+    return nw.Graph(attributed().source, attributed().target)
+
+
+def in_rustworkx(g):
+    peer = rx.PyGraph()
+    groups = g.nodes["group"].tolist()
+    peer.add_nodes_from([{"id": id, "group": k} for id, k in zip(g.names, groups, strict=True)])
+    weights = [{"weight": weight} for weight in g.weight.tolist()]
+    peer.add_edges_from(list(zip(g.source.tolist(), g.target.tolist(), weights, strict=True)))
+    return peer
+
+
 def saved(g, suffix):
     nw.write(g, path := FOLDER / f"graph.{suffix}")
     return str(path)
@@ -72,6 +87,15 @@ def beside_networkit(path):
     }
 
 
+@case("Read 1e6 edges, integer ids, merged, adjacency built", target=2)
+def every_peer():
+    path = listed(rows(250_000))
+    return beside_networkit(path) | {
+        "igraph": lambda: igraph.Graph.Read_Edgelist(path, directed=False),
+        "rustworkx": lambda: rx.PyGraph.read_edge_list(path),
+    }
+
+
 @case("Read 4e6 edges, text names, merged, adjacency built", target=2)
 def text_names():
     path = listed(
@@ -80,6 +104,7 @@ def text_names():
     return {
         "netwright": lambda: nw.read(path).adjacency,
         "igraph": lambda: igraph.Graph.Read_Ncol(path, directed=False),
+        "rustworkx": lambda: rx.PyGraph.read_edge_list(path, labels=True),
     }
 
 
@@ -90,65 +115,101 @@ def weighted_edges():
     return beside_networkit(listed(frame.with_columns(weight=weights)))
 
 
-def reading(g, suffix, peer):
-    path = saved(g, suffix)
-    return {"netwright": lambda: nw.read(path), "NetworkX": lambda: peer(path)}
+def reading(path, **peers):
+    calls = {name: functools.partial(peer, path) for name, peer in peers.items()}
+    return {"netwright": lambda: nw.read(path), **calls}
 
 
 @case("Read GML, 1e5 edges", target=2)
 def read_gml():
-    return reading(attributed(), "gml", nx.read_gml)
+    return reading(saved(attributed(), "gml"), igraph=igraph.Graph.Read_GML)
+
+
+@case("Read GML with no attributes, 1e5 edges", target=2)
+def read_bare_gml():
+    # NetworKit reads only the layout that it writes.
+    nk.graphio.GMLGraphWriter().write(to_networkit(bare()), path := str(FOLDER / "graph.gml"))
+    return reading(path, NetworKit=nk.graphio.GMLGraphReader().read, igraph=igraph.Graph.Read_GML)
 
 
 @case("Read GraphML, 1e5 edges", target=2)
 def read_graphml():
-    return reading(attributed(), "graphml", nx.read_graphml)
+    path = saved(attributed(), "graphml")
+    return reading(path, igraph=igraph.Graph.Read_GraphML, rustworkx=rx.read_graphml)
+
+
+@case("Read igraph's GraphML, with accents and ampersands, 1e5 edges", target=2)
+def read_igraph_graphml():
+    peer = weighted().to_igraph()
+    peer.vs["name"] = [f"Société {node} & fils" for node in range(peer.vcount())]
+    peer.es["weight"] = np.random.default_rng(0).random(peer.ecount()).tolist()
+    peer.write_graphml(path := str(FOLDER / "graph.graphml"))
+    return reading(path, igraph=igraph.Graph.Read_GraphML, rustworkx=rx.read_graphml)
 
 
 @case("Read GEXF, 1e5 edges", target=2)
 def read_gexf():
-    return reading(attributed(), "gexf", nx.read_gexf)
+    return reading(saved(attributed(), "gexf"), NetworkX=nx.read_gexf)
 
 
 @case("Read Pajek, 1e5 edges", target=2)
 def read_pajek():
-    return reading(weighted(), "net", nx.read_pajek)
+    return reading(saved(weighted(), "net"), igraph=igraph.Graph.Read_Pajek)
 
 
-@case("Read Matrix Market, 1e5 edges", target=2)
+@case("Read Matrix Market as a graph, 1e5 edges", target=2)
 def read_matrix_market():
     return reading(
-        weighted(), "mtx", lambda path: nx.from_scipy_sparse_array(mmread(path, spmatrix=False))
+        saved(weighted(), "mtx"),
+        rustworkx=rx.read_matrix_market_file,
+        NetworKit=nk.graphio.MTXGraphReader().read,
     )
 
 
-@case("Read node-link JSON, 1e5 edges", target=2)
+@case("Read Matrix Market, beside reading it as a merged matrix, 1e5 edges", target=2)
+def read_matrix():
+    return reading(
+        saved(weighted(), "mtx"), SciPy=lambda path: mmread(path, spmatrix=False).tocsr()
+    )
+
+
+@case("Read NetworkX's node-link JSON, 1e5 edges", target=2)
 def read_json():
     path = FOLDER / "graph.json"
     path.write_text(json.dumps(nx.node_link_data(attributed().to_networkx(), edges="edges")))
-    return {
-        "netwright": lambda: nw.read(path),
-        "NetworkX": lambda: nx.node_link_graph(json.loads(path.read_text()), edges="edges"),
-    }
+    return reading(
+        path, NetworkX=lambda path: nx.node_link_graph(json.loads(path.read_text()), edges="edges")
+    )
+
+
+@case("Read rustworkx's node-link JSON, 1e5 edges", target=2)
+def read_rustworkx_json():
+    def as_text(record):
+        return {key: str(value) for key, value in record.items()}
+
+    path = str(FOLDER / "graph.json")
+    rx.node_link_json(in_rustworkx(attributed()), path, node_attrs=as_text, edge_attrs=as_text)
+    return reading(path, rustworkx=rx.from_node_link_json_file)
 
 
 @case("Read METIS, 1e6 edges", target=2)
 def read_metis():
     path = str(FOLDER / "graph.metis")
     nk.graphio.METISGraphWriter().write(to_networkit(hubs(250_000)), path)
-    return {
-        "netwright": lambda: nw.read(path),
-        "NetworKit": lambda: nk.graphio.METISGraphReader().read(path),
-    }
+    return reading(path, NetworKit=nk.graphio.METISGraphReader().read)
 
 
 @case("Read Parquet, 1e5 edges", target=2)
 def read_parquet():
-    path = saved(attributed(), "parquet")
-    return {
-        "netwright": lambda: nw.read(path),
-        "NetworkX": lambda: nx.from_pandas_edgelist(pl.read_parquet(path), edge_attr="weight"),
-    }
+    def through_igraph(path):
+        rows = pl.read_parquet(path).iter_rows()
+        return igraph.Graph.TupleList(rows, weights=True)
+
+    return reading(
+        saved(attributed(), "parquet"),
+        NetworkX=lambda path: nx.from_pandas_edgelist(pl.read_parquet(path), edge_attr="weight"),
+        igraph=through_igraph,
+    )
 
 
 @case("Read a table of numbers, 1e6 rows against 1e5", at_most=15)
@@ -174,14 +235,28 @@ def write_csv():
     return writing(named, "csv", igraph=named.to_igraph().write_ncol)
 
 
+@case("Write CSV, 1e5 weighted edges between numbers", target=2)
+def write_numbered_csv():
+    writer = functools.partial(nk.graphio.EdgeListWriter(",", 0).write, to_networkit(weighted()))
+    return writing(weighted(), "csv", NetworKit=writer)
+
+
 @case("Write GraphML, 1e5 edges", target=2)
 def write_graphml():
-    return writing(attributed(), "graphml", igraph=attributed().to_igraph().write_graphml)
+    g = attributed()
+    rustworkx = functools.partial(rx.write_graphml, in_rustworkx(g))
+    return writing(g, "graphml", igraph=g.to_igraph().write_graphml, rustworkx=rustworkx)
 
 
 @case("Write GML, 1e5 edges", target=2)
 def write_gml():
     return writing(attributed(), "gml", igraph=attributed().to_igraph().write_gml)
+
+
+@case("Write GML with no attributes, 1e5 edges", target=2)
+def write_bare_gml():
+    writer = functools.partial(nk.graphio.GMLGraphWriter().write, to_networkit(bare()))
+    return writing(bare(), "gml", NetworKit=writer)
 
 
 @case("Write GEXF, 1e5 edges", target=2)
@@ -197,10 +272,19 @@ def write_pajek():
 
 @case("Write Matrix Market, 1e5 edges", target=2)
 def write_matrix_market():
-    peer = weighted().to_networkx()
+    matrix = weighted().to_scipy()
     return writing(
-        weighted(), "mtx", NetworkX=lambda path: mmwrite(path, nx.to_scipy_sparse_array(peer))
+        weighted(), "mtx", SciPy=lambda path: mmwrite(path, matrix, symmetry="symmetric")
     )
+
+
+@case("Write Parquet, 1e6 edges against 1e5", at_most=15)
+def write_parquet():
+    large, small = attributed(250_000), attributed()
+    return {
+        "netwright": lambda: saved(large, "parquet"),
+        "netwright, a tenth": lambda: saved(small, "parquet"),
+    }
 
 
 @case("From NetworkX, 1e5 edges", target=2)
@@ -209,6 +293,24 @@ def from_networkx():
     return {
         "netwright": lambda: nw.as_graph(peer),
         "igraph": lambda: igraph.Graph.from_networkx(peer),
+        "rustworkx": lambda: rx.networkx_converter(peer, keep_attributes=True),
+    }
+
+
+@case("From igraph, 1e5 edges", target=2)
+def from_igraph():
+    peer = attributed().to_igraph()
+    return {"netwright": lambda: nw.as_graph(peer), "NetworkX": peer.to_networkx}
+
+
+@case("From SciPy, 1e5 edges", target=2)
+def from_scipy():
+    matrix = sparse.coo_matrix(weighted().to_scipy())
+    ends = matrix.row.astype(np.uint64), matrix.col.astype(np.uint64)
+    return {
+        "netwright": lambda: nw.as_graph(matrix, directed=True),
+        "NetworKit": lambda: nk.GraphFromCoo((matrix.data, ends), matrix.shape[0], True, True),
+        "igraph": lambda: igraph.Graph.Weighted_Adjacency(matrix),
     }
 
 
@@ -221,9 +323,18 @@ def from_frame():
     }
 
 
-@case("To NetworkX, 1e5 edges")
+@case("To NetworkX, 1e5 edges", target=2)
 def to_networkx():
     return {"netwright": attributed().to_networkx, "igraph": attributed().to_igraph().to_networkx}
+
+
+@case("To igraph, 1e5 edges", target=2)
+def to_igraph():
+    peer = attributed().to_networkx()
+    return {
+        "netwright": attributed().to_igraph,
+        "igraph, from NetworkX": lambda: igraph.Graph.from_networkx(peer),
+    }
 
 
 @case("To SciPy, 1e5 edges", target=2)

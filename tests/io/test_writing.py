@@ -153,7 +153,7 @@ def test_a_loss_is_refused_unless_dropped(g, suffix, lost, tmp_path, capsys):
 
 
 def test_an_interrupted_write_leaves_the_old_file(tmp_path, monkeypatch):
-    def interrupt(*_):
+    def interrupt(*_, **__):
         raise KeyboardInterrupt
 
     (path := tmp_path / "a.graphml").write_text("old")

@@ -55,13 +55,23 @@ def names_of(values: Sequence[Any]) -> Array:
 
 def columns_of(records: Sequence[Mapping[Any, Any]]) -> dict[str, Array]:
     """A column for each key that some record has."""
-    n_values, first = sum(map(len, records)), records[0] if records else {}
-    if n_values == len(first) * len(records):
-        with contextlib.suppress(KeyError):  # most often, every record has the first one's keys
-            return {str(key): column_of(list(map(itemgetter(key), records))) for key in first}
+    with contextlib.suppress(KeyError):
+        return _even_columns(records)
     keys = dict.fromkeys(chain.from_iterable(records))
-    require_filled(len(keys), len(records), n_values)
+    require_filled(len(keys), len(records), sum(map(len, records)))
     return {str(key): column_of([record.get(key) for record in records]) for key in keys}
+
+
+def _even_columns(records: Sequence[Mapping[Any, Any]]) -> dict[str, Array]:
+    """Most often every record has the first one's keys. If not, this raises KeyError."""
+    columns: dict[Any, list[Any]] = {key: [] for key in (records[0] if records else ())}
+    for start in range(0, len(records), 512):  # a block stays in the cache from pass to pass
+        block = records[start : start + 512]
+        if sum(map(len, block)) != len(columns) * len(block):
+            raise KeyError
+        for key, values in columns.items():
+            values += map(itemgetter(key), block)
+    return {str(key): column_of(values) for key, values in columns.items()}
 
 
 def require_filled(n_columns: int, n_rows: int, n_values: int) -> None:

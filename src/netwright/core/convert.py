@@ -109,12 +109,12 @@ def _from_networkx(peer: Any) -> Graph:
 
 
 def _from_igraph(peer: Any) -> Graph:
-    ends = np.fromiter(peer.get_edgelist(), (np.int32, 2), peer.ecount())
+    ends = np.fromiter(chain.from_iterable(peer.get_edgelist()), np.int32, 2 * peer.ecount())
     nodes = {name: column_of(peer.vs[name]) for name in peer.vs.attributes()}
     named = "name" in nodes and len(set(peer.vs["name"]) - {None}) == peer.vcount()
     return assemble(
-        ends[:, 0],
-        ends[:, 1],
+        ends[0::2],
+        ends[1::2],
         peer.vcount(),
         directed=peer.is_directed(),
         names=names_of(peer.vs["name"]) if named else None,

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from netwright.core.attributes import require_filled
+from netwright.core.attributes import column_of, is_missing, require_filled
 from netwright.core.errors import InputError
 from netwright.core.types import Array
 from netwright.io.choices import quoted
 from netwright.io.rows import Rows, mentions_of, rows_by_id
-from netwright.io.tree import ABSENT, Values, groups
+from netwright.io.tree import ABSENT, Given, Values, groups
+from netwright.io.values import as_floats
 from netwright.io.xml_tree import xml_tree
 
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
@@ -23,14 +24,14 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
 }
 
 
-@dataclass
+@dataclass(eq=False)
 class Attribute:
-    """A declared attribute, the item that holds its default, and (rows, items) that give it."""
+    """A declared attribute, the item that holds its default, and the rows that give it."""
 
     name: str
     type: str = "string"
     default: int = ABSENT
-    given: list[tuple[Array, Array]] = field(default_factory=list)
+    given: list[Given] = field(default_factory=list)
 
 
 class Document:
@@ -112,7 +113,7 @@ class Document:
         # NetworkX declares a name once for each type that its values have.
         by_name: dict[str, list[Attribute]] = {}
         n_values = 0
-        for attribute in self.attributes[kind].values():
+        for attribute in dict.fromkeys(self.attributes[kind].values()):
             n_values += sum(len(rows) for rows, _ in attribute.given)
             if attribute.default != ABSENT or any(len(rows) for rows, _ in attribute.given):
                 by_name.setdefault(attribute.name, []).append(attribute)
@@ -125,30 +126,29 @@ class Document:
             if attribute.given:
                 rows, given = self._first_given(attribute)
                 items[rows], giver[rows] = given, number
-        distinct: list[Any] = []
-        places = np.empty(length, np.int32)
+        if len(alike) == 1:
+            return self._typed(alike[0], items)
+        values = np.empty(length, object)
         for number, rows in groups(giver):
-            values = self._typed(alike[number], items.take(rows))
-            places[rows] = values.places + len(distinct)
-            distinct += values.distinct
-        return Values(distinct, places).column()
+            values[rows] = self._typed(alike[number], items[rows])
+        return column_of(np.where(is_missing(values), None, values).tolist())  # type: ignore[call-overload]
 
-    def _first_given(self, attribute: Attribute) -> tuple[Array, Array]:
-        rows, items = map(np.concatenate, zip(*attribute.given, strict=True))
-        if (rows[1:] > rows[:-1]).all():
-            return rows, items
-        order = np.lexsort((items, rows))
-        rows, items = rows[order], items[order]
-        texts, is_later = np.array(self.tree.values(items).tolist(), object), rows[1:] == rows[:-1]
+    def _first_given(self, attribute: Attribute) -> Given:
+        rows, items = given = Given.joined(attribute.given)
+        if not (is_later := rows[1:] == rows[:-1]).any():
+            return given
+        texts = np.array(self.tree.values(items).tolist(), object)
         if (is_later & (texts[1:] != texts[:-1])).any():
             name = quoted(attribute.name)
             self.notes.append(f"Kept only the first value of {name}, where it changes.")
-        return rows[np.r_[True, ~is_later]], items[np.r_[True, ~is_later]]
+        return Given(rows[np.r_[True, ~is_later]], items[np.r_[True, ~is_later]])
 
-    def _typed(self, attribute: Attribute, items: Array) -> Values:
+    def _typed(self, attribute: Attribute, items: Array) -> Array:
         texts, places = self.tree.values(items)
         if (parse := _PARSERS.get(attribute.type)) is None:
-            return Values(texts, places)
+            return Values(texts, places).column()
+        if parse is float and (floats := as_floats(texts)) is not None:
+            return floats.take(places)
         values: list[Any] = []
         try:
             for text in texts:
@@ -159,4 +159,4 @@ class Document:
                 f"{quoted(attribute.name)} is declared {attribute.type}, "
                 f"but is {quoted(texts[len(values)])}",
             )
-        return Values(values, places)
+        return Values(values, places).column()

@@ -7,14 +7,14 @@ import polars as pl
 
 from netwright.core.columns import made
 from netwright.core.graph import Graph
-from netwright.core.types import Array
 from netwright.io.choices import Choices
 from netwright.io.document import Attribute, Document
+from netwright.io.lines import Field, counting, write_lines
 from netwright.io.losses import Losses
-from netwright.io.markup import Printed, write_lines, xml_columns
+from netwright.io.markup import Printed, xml_columns
 from netwright.io.opening import Content
 from netwright.io.rows import Rows
-from netwright.io.tree import ABSENT
+from netwright.io.tree import ABSENT, Given, groups
 
 # What a tag or its spells may say of it, and the column that this goes to.
 _OWN = {
@@ -31,6 +31,7 @@ def read(content: Content, choices: Choices) -> Rows:
     directed = document.says(graph, "defaultedgetype").distinct == ["directed"]
     _take_declared(document)
     _take_own(document)
+    _take_drawing(document)
     arcs = document.says(document.holders["edge"], "type").where(
         lambda text: directed if text is None else text == "directed"
     )
@@ -49,41 +50,44 @@ def _take_declared(document: Document) -> None:
     ):
         attributes = document.attributes["edge" if kind == "edge" else "node"]
         attributes[key or ""] = Attribute(key or "" if name is None else name, type, default)
-    for kind, rows, elements in document.within(tree.named("<attvalue")):
-        # Gephi leaves a changing weight undeclared.
-        document.attributes[kind].setdefault("weight", Attribute("weight", "double"))
+    attvalues = tree.named("<attvalue")
+    for kind, rows, elements in document.within(
+        attvalues[tree.child(attvalues, "value") != ABSENT]
+    ):
+        if "weight" not in document.attributes[kind]:  # which Gephi leaves undeclared
+            document.attributes[kind]["weight"] = _own(document, kind, "weight", "double")
         keys, values = tree.child(elements, "for"), tree.child(elements, "value")
         keys = np.where(keys == ABSENT, tree.child(elements, "id"), keys)
         for attribute, places in document.by_key(kind, elements, keys, "attribute"):
-            attribute.given.append((rows.take(places), values.take(places)))
+            attribute.given.append(Given(rows.take(places), values.take(places)))
 
 
 def _take_own(document: Document) -> None:
     tree = document.tree
-
-    def give(kind: str, name: str, type: str, rows: Array, items: Array) -> None:
-        attributes, is_given = document.attributes[kind], items != ABSENT
-        if is_given.any():
-            is_shared = name in attributes and attributes[name].name == name == "weight"
-            attribute = attributes.setdefault(
-                name if is_shared else f"\0{name}", Attribute(name, type)
-            )
-            attribute.given.append((rows[is_given], items[is_given]))
-
     whole = [(kind, np.arange(len(tags)), tags) for kind, tags in document.holders.items()]
     for kind, rows, elements in (*whole, *document.within(tree.named("<spell"))):
-        for key, name in _OWN[kind].items():
-            type = "double" if name == "weight" else "string"
-            give(kind, name, type, rows, tree.child(elements, key))
-    drawing = [name for name in tree.names if name[:1] == "<" and ":" in name]  # viz:position
-    for kind, rows, elements in document.within(tree.named(*drawing)):
-        for tag, places in tree.by_name(elements):
-            items, holders = tree.children(elements[places])
-            for key, given in tree.by_name(items):
-                name = tag.partition(":")[2] + f"_{key}" * (key != "value")
+        for key, (places, items) in tree.fields(elements).items():
+            if (name := _OWN[kind].get(key)) is not None:
+                type = "double" if name == "weight" else "string"
+                _own(document, kind, name, type).given.append(Given(rows[places], items))
+
+
+def _take_drawing(document: Document) -> None:
+    """Take viz:position and the like."""
+    tree = document.tree
+    tags = [name for name in tree.names if name[:1] == "<" and ":" in name]
+    for kind, rows, elements in document.within(tree.named(*tags)):
+        for code, alike in groups(tree.name[elements]):
+            for key, (places, items) in tree.fields(elements[alike]).items():
+                name = tree.names[code].partition(":")[2] + f"_{key}" * (key != "value")
                 type = "string" if key in ("hex", "uri") or name == "shape" else "double"
                 if not key.startswith(("<", "xmlns")) and key not in ("start", "end"):
-                    give(kind, name, type, rows[places[holders[given]]], items[given])
+                    _own(document, kind, name, type).given.append(Given(rows[alike[places]], items))
+
+
+def _own(document: Document, kind: str, name: str, type: str) -> Attribute:
+    """An attribute that needs no declaring. No key in a file can clash with its key."""
+    return document.attributes[kind].setdefault(f"\0{name}", Attribute(name, type))
 
 
 def write(g: Graph, file: IO[bytes], losses: Losses) -> None:
@@ -96,13 +100,16 @@ def write(g: Graph, file: IO[bytes], losses: Losses) -> None:
         f'  <graph defaultedgetype="{"directed" if g.directed else "undirected"}" mode="static">\n'
         f"{_declarations('node', nodes)}{_declarations('edge', edges)}    <nodes>\n".encode()
     )
-    labels = ' label="' + (names if label is None else label) + '"'
-    write_lines(file, '      <node id="', names, '"', labels, ">", *_values(nodes), "</node>")
+    labels = Field(' label="', names if label is None else label, '"')
+    _write_tags(file, "node", [Field('      <node id="', names, '"'), labels], nodes)
     file.write(b"    </nodes>\n    <edges>\n")
-    ids = pl.Series(np.arange(g.n_edges)).cast(pl.String)
-    ends = '" source="', names.gather(g.source), '" target="', names.gather(g.target), '"'
-    weights = "" if weight is None else ' weight="' + weight + '"'
-    write_lines(file, '      <edge id="', ids, *ends, weights, ">", *_values(edges), "</edge>")
+    own = [
+        Field('      <edge id="', counting(0, g.n_edges)),
+        Field('" source="', names, places=g.source),
+        Field('" target="', names, '"', g.target),
+        *([] if weight is None else [Field(' weight="', weight, '"')]),
+    ]
+    _write_tags(file, "edge", own, edges)
     file.write(b"    </edges>\n  </graph>\n</gexf>\n")
 
 
@@ -120,9 +127,12 @@ def _declarations(holder: str, columns: Printed) -> str:
     return lines and f'    <attributes class="{holder}" mode="static">\n{lines}    </attributes>\n'
 
 
-def _values(columns: Printed) -> list[str | pl.Series]:
+def _write_tags(file: IO[bytes], tag: str, own: list[Field], columns: Printed) -> None:
+    if not columns:
+        return write_lines(file, *own, end="/>")
+    opening = Field("><attvalues>", pl.Series([""]), places=np.zeros(len(columns[0][2]), np.int8))
     values = [
-        f'<attvalue for="{key}" value="' + texts + '"/>'
+        Field(f'<attvalue for="{key}" value="', texts, '"/>')
         for key, (_, _, texts) in enumerate(columns)
     ]
-    return ["<attvalues>", *values, "</attvalues>"] if values else []
+    return write_lines(file, *own, opening, *values, end=f"</attvalues></{tag}>")

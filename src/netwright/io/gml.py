@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from typing import IO, Any
 
 import numpy as np
@@ -17,11 +18,11 @@ from netwright.core.kernel import inline, kernel
 from netwright.core.types import Array
 from netwright.io import tree as trees
 from netwright.io.choices import Choices, quoted
+from netwright.io.lines import Field, counting, printed, write_lines
 from netwright.io.losses import Losses
-from netwright.io.markup import printed, write_lines
 from netwright.io.opening import Content
 from netwright.io.rows import Rows, labels_or_ids, mentions_of, rows_by_id
-from netwright.io.tree import MAX_DEPTH, State, Tree, all_but, byte_at, put, skip
+from netwright.io.tree import MAX_DEPTH, NOTHING, Given, State, Tree, all_but, byte_at, put, skip
 
 _OPEN, _CLOSE, _QUOTE, _HASH = b'[]"#'
 _BLANK = ~all_but(b" \t\n\v\f\r") & all_but(b"")
@@ -34,14 +35,11 @@ _KEY = re.compile(r"[A-Za-z]\w*", re.ASCII)
 _ENTITY = re.compile(r"&(?:#(\d{1,7})|\w+|#x[0-9A-Fa-f]{1,6});")
 _CREATOR = "netwright"
 
-# For each key, the rows that give it and the items that they give, in the order of the text.
-_Fields = dict[str, tuple[Array, Array]]
-
 
 def read(content: Content, choices: Choices) -> Rows:
     """Read the graph. Nested lists are flattened, so that `graphics [ x 1 ]` gives `graphics_x`."""
     tree, top = _tree(content.data), np.zeros(1, np.int64)
-    graph = _lists(tree, tree.children(top)[0], "graph")
+    graph = _lists(tree, tree.fields(top).get("graph", NOTHING).items)
     if not len(graph):
         raise InputError("it holds no 'graph [ ... ]', so it is not GML")
     if len(graph) > 1:
@@ -49,8 +47,8 @@ def read(content: Content, choices: Choices) -> Rows:
     (directed,) = tree.values(tree.child(graph, "directed")).distinct
     if directed not in (None, 0, 1):
         raise InputError(f"'directed' must be 0 or 1, got {quoted(directed)}")
-    members, _ = tree.children(graph)
-    lists = {kind: _lists(tree, members, kind) for kind in ("node", "edge")}
+    members = tree.fields(graph)
+    lists = {kind: _lists(tree, members.get(kind, NOTHING).items) for kind in ("node", "edge")}
     n, m = map(len, lists.values())
     nodes, edges = (_fields(tree, each) for each in lists.values())
     ends = _take(tree, edges, "source", m), _take(tree, edges, "target", m)
@@ -132,49 +130,43 @@ def _past_blanks(data: Array, at: int) -> int:
     return at
 
 
-def _lists(tree: Tree, items: Array, key: str) -> Array:
-    items = items[tree.is_named(items, key)]
-    return items[tree.opens_with(items, "[")]  # type: ignore[no-any-return]
+def _lists(tree: Tree, items: Array) -> Array:
+    return np.compress(tree.opens_with(items, "["), items)
 
 
-def _fields(tree: Tree, records: Array) -> _Fields:
-    parts: dict[str, list[tuple[Array, Array]]] = {}
+def _fields(tree: Tree, records: Array) -> dict[str, Given]:
+    parts: dict[str, list[Given]] = {}
 
-    def walk(lists: Array, rows: Array | None, prefix: str) -> None:
+    def walk(lists: Given, prefix: str) -> None:
         if len(prefix) > 100 * MAX_DEPTH:
-            raise InputError(f"{tree.line(lists[0])}: the keys of nested lists are too long")
-        members, holders = tree.children(lists)
-        holders = holders if rows is None else rows[holders]
-        for key, places in tree.by_name(members):
-            items, rows = members.take(places), holders.take(places)
+            raise InputError(f"{tree.line(lists.items[0])}: the keys of nested lists are too long")
+        for key, (places, items) in tree.fields(lists.items).items():
+            rows = lists.rows[places] if prefix else places
             if (nested := tree.opens_with(items, "[")).any():
-                walk(items[nested], rows[nested], f"{prefix}{key}_")
-                items, rows = items[~nested], rows[~nested]
+                walk(Given(rows[nested], items[nested]), f"{prefix}{key}_")
+                rows, items = rows[~nested], items[~nested]
             if len(items):
-                parts.setdefault(prefix + key, []).append((rows, items))
+                parts.setdefault(prefix + key, []).append(Given(rows, items))
 
-    walk(records, None, "")
-    return {
-        key: each[0] if len(each) == 1 else tuple(np.sort(np.concatenate(each, axis=1)))
-        for key, each in parts.items()
-    }
+    walk(Given(np.arange(len(records)), records), "")
+    return {key: Given.joined(each) for key, each in parts.items()}
 
 
-def _take(tree: Tree, fields: _Fields, key: str, length: int) -> Array:
+def _take(tree: Tree, fields: dict[str, Given], key: str, length: int) -> Array:
     """Take out a key that a row may give only once, as each row's item."""
-    rows, items = fields.pop(key, np.empty((2, 0), int))
-    if (twice := rows[1:] == rows[:-1]).any():
-        raise InputError(f"{tree.line(items[1:][twice][0])}: {key!r} is given twice")
-    return trees.spread(rows, items, length)
+    given = fields.pop(key, NOTHING)
+    if (twice := given.rows[1:] == given.rows[:-1]).any():
+        raise InputError(f"{tree.line(given.items[1:][twice][0])}: {key!r} is given twice")
+    return given.spread(length)
 
 
-def _columns(tree: Tree, fields: _Fields, length: int) -> dict[str, Array]:
+def _columns(tree: Tree, fields: dict[str, Given], length: int) -> dict[str, Array]:
     """A column for each key. A row that gives a key more than once has a list."""
     require_filled(len(fields), length, sum(len(rows) for rows, _ in fields.values()))
     columns = {}
     for key, (rows, items) in fields.items():
         if (rows[1:] > rows[:-1]).all():
-            columns[key] = tree.values(trees.spread(rows, items, length)).column()
+            columns[key] = tree.values(Given(rows, items).spread(length)).column()
             continue
         given: list[list[Any]] = [[] for _ in range(length)]
         for row, value in zip(rows.tolist(), tree.values(items).tolist(), strict=True):
@@ -223,26 +215,31 @@ def write(g: Graph, file: IO[bytes], losses: Losses) -> None:
     losses.settle()
     flags = f"  directed {int(g.directed)}\n" + "  multigraph 1\n" * has_repeats(g)
     file.write(f'Creator "{_CREATOR}"\ngraph [\n{flags}'.encode())
-    pairs = _pairs({"id": np.arange(g.n_nodes), "label": names.to_numpy(), **nodes})
-    write_lines(file, "  node [", *pairs, " ]")
-    write_lines(file, "  edge [", *_pairs({"source": g.source, "target": g.target, **edges}), " ]")
+    ids = counting(0, g.n_nodes)
+    label = Field(' label "', _escaped(names), '"')
+    write_lines(file, Field("  node [ id ", ids), label, *_pairs(nodes), end=" ]")
+    ends = Field("  edge [ source ", ids, places=g.source), Field(" target ", ids, places=g.target)
+    write_lines(file, *ends, *_pairs(edges), end=" ]")
     file.write(b"]\n")
 
 
-def _pairs(columns: dict[str, np.ndarray]) -> Iterator[pl.Series]:
+def _pairs(columns: dict[str, Array]) -> Iterator[Field]:
     for key, column in columns.items():
         kind, texts = printed(column)
         if kind == "boolean":
             texts = texts.replace({"true": "1", "false": "0"})
-        elif kind == "double":  # a real needs a point
+        elif kind == "double" and not texts.str.contains(".", literal=True).all():
             texts = texts.str.replace(r"^(-?\d+)e", "${1}.0e").str.replace("inf", "INF")
-        elif kind == "string":
-            if texts.str.contains('[^ -~]|["&]').any():
-                texts = pl.Series([text and _escaped(text) for text in texts], dtype=pl.String)
-            texts = '"' + texts + '"'
-        yield f" {key} " + texts
+        yield (
+            Field(f' {key} "', _escaped(texts), '"')
+            if kind == "string"
+            else Field(f" {key} ", texts)
+        )
 
 
-def _escaped(text: str) -> str:
-    text = text.replace("&", "&amp;").replace('"', "&quot;")
-    return re.sub("[^ -~]", lambda match: f"&#{ord(match[0])};", text)
+def _escaped(texts: pl.Series) -> pl.Series:
+    if not texts.str.contains('[^ -~]|["&]').any():
+        return texts
+    texts = texts.str.replace_many({"&": "&amp;", '"': "&quot;"})
+    numbered = partial(re.compile("[^ -~]").sub, lambda match: f"&#{ord(match[0])};")
+    return pl.Series([text and numbered(text) for text in texts], dtype=pl.String)

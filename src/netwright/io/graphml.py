@@ -3,15 +3,16 @@
 from typing import IO
 
 import numpy as np
-import polars as pl
 
 from netwright.core.graph import Graph
 from netwright.io.choices import Choices
 from netwright.io.document import Attribute, Document
+from netwright.io.lines import Field, write_lines
 from netwright.io.losses import Losses
-from netwright.io.markup import Printed, write_lines, xml_columns
+from netwright.io.markup import Printed, xml_columns
 from netwright.io.opening import Content
 from netwright.io.rows import Rows
+from netwright.io.tree import Given
 
 
 def read(content: Content, choices: Choices) -> Rows:
@@ -61,11 +62,11 @@ def _take_data(document: Document) -> None:
     data = data[tree.is_named(holders, "<edge") | tree.is_named(holders, "<node")]
     for kind, rows, items in document.within(data):
         for attribute, places in document.by_key(kind, items, tree.child(items, "key"), "key"):
-            attribute.given.append((rows.take(places), items.take(places)))
+            attribute.given.append(Given(rows.take(places), items.take(places)))
     if labels := [name for name in tags if name.endswith(":NodeLabel")]:  # yEd's
         _, rows, items = next(document.within(tree.named(*labels)))
         rows, firsts = np.unique(rows, return_index=True)
-        document.attributes["node"]["\0"] = Attribute("label", given=[(rows, items[firsts])])
+        document.attributes["node"]["\0"] = Attribute("label", given=[Given(rows, items[firsts])])
 
 
 def write(g: Graph, file: IO[bytes], losses: Losses) -> None:
@@ -81,14 +82,15 @@ def write(g: Graph, file: IO[bytes], losses: Losses) -> None:
         f'<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n{keys}'
         f'  <graph edgedefault="{"directed" if g.directed else "undirected"}">\n'.encode()
     )
-    write_lines(file, '    <node id="', names, '">', *_data("n", nodes), "</node>")
-    ends = 'source="', names.gather(g.source), '" target="', names.gather(g.target)
-    write_lines(file, "    <edge ", *ends, '">', *_data("e", edges), "</edge>")
+    write_lines(file, Field('    <node id="', names, '">'), *_data("n", nodes), end="</node>")
+    source = Field('    <edge source="', names, places=g.source)
+    target = Field('" target="', names, '">', g.target)
+    write_lines(file, source, target, *_data("e", edges), end="</edge>")
     file.write(b"  </graph>\n</graphml>\n")
 
 
-def _data(letter: str, columns: Printed) -> list[pl.Series]:
+def _data(letter: str, columns: Printed) -> list[Field]:
     return [
-        f'<data key="{letter}{key}">' + texts + "</data>"
+        Field(f'<data key="{letter}{key}">', texts, "</data>")
         for key, (_, _, texts) in enumerate(columns)
     ]

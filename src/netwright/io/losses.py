@@ -38,8 +38,10 @@ class Losses:
         names = series_of("name", g.labels).cast(pl.String).fill_null("None")
         if g.labels.dtype.kind != "O":
             return names
-        wrong = names.filter(names.str.contains(forbidden) | names.is_duplicated())
-        if wrong.is_empty():
+        is_wrong = names.str.contains(forbidden)
+        if set(map(type, g.labels.tolist())) != {str}:  # such as 1 and "1"
+            is_wrong |= names.is_duplicated()
+        if (wrong := names.filter(is_wrong)).is_empty():
             return names
         self.add(f"node names such as {quoted(wrong[0])}")
         return pl.Series("name", np.arange(g.n_nodes)).cast(pl.String)

@@ -1,37 +1,16 @@
-"""What writing the formats with named, typed attributes has in common: GraphML, GEXF and GML."""
-
-from typing import IO
+"""What writing GraphML and GEXF have in common."""
 
 import polars as pl
 
-from netwright.core.export import node_attributes, series_of
+from netwright.core.export import node_attributes
 from netwright.core.graph import Graph
-from netwright.core.types import Array
+from netwright.io.lines import printed
 from netwright.io.losses import Losses
 
 _NOT_XML = r"[\x00-\x08\x0b\x0c\x0e-\x1f\uFFFE\uFFFF]"
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"} | {
     mark: f"&#{ord(mark)};" for mark in "\t\n\r"
 }
-
-
-def printed(column: Array) -> tuple[str, pl.Series]:
-    """A column's type, as GraphML names it, and its values as text; null where one is missing."""
-    series = series_of("", column)
-    if series.dtype == pl.Datetime:
-        return "string", series.dt.to_string("%Y-%m-%dT%H:%M:%S%.fZ")
-    if series.dtype.is_float():
-        return "double", series.cast(pl.Float64).fill_nan(None).cast(pl.String)
-    if series.dtype == pl.Duration:
-        return "string", series.dt.to_string("iso")
-    kind = (
-        "long"
-        if series.dtype.is_integer()
-        else "boolean"
-        if series.dtype == pl.Boolean
-        else "string"
-    )
-    return kind, series.cast(pl.String)
 
 
 def escaped(texts: pl.Series) -> pl.Series:
@@ -50,17 +29,9 @@ def xml_columns(g: Graph, losses: Losses) -> tuple[pl.Series, Printed, Printed]:
         for name, column in columns.items():
             kind, texts = printed(column)
             title = pl.Series([name])
-            if not any(each.str.contains(_NOT_XML).any() for each in (title, texts)):
+            unsure = (title, texts) if kind == "string" else (title,)
+            if not any(each.str.contains(_NOT_XML).any() for each in unsure):
                 kept[name] = escaped(title)[0], kind, escaped(texts) if kind == "string" else texts
     losses.add_columns(g, nodes=held[0], edges=held[1])
     losses.settle()
     return names, list(held[0].values()), list(held[1].values())
-
-
-def write_lines(file: IO[bytes], *pieces: str | pl.Series) -> None:
-    """Write a line for each row, of fixed texts and of columns whose nulls are left out."""
-    frame = pl.DataFrame({str(at): p for at, p in enumerate(pieces) if not isinstance(p, str)})
-    parts = [pl.lit(p) if isinstance(p, str) else pl.col(str(at)) for at, p in enumerate(pieces)]
-    for block in frame.iter_slices(2**18):
-        lines = block.select(pl.concat_str(parts, ignore_nulls=True))
-        lines.write_csv(file, include_header=False, quote_style="never")

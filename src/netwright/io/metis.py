@@ -2,7 +2,9 @@
 
 import numpy as np
 
+from netwright.core.columns import Deferred
 from netwright.core.errors import InputError
+from netwright.core.kernel import kernel
 from netwright.core.types import Array, Nodes
 from netwright.io.cells import split_cells
 from netwright.io.choices import Choices, option
@@ -37,34 +39,52 @@ def read(content: Content, choices: Choices) -> Rows:
     listed = (
         np.delete(body.flat, np.add.outer(firsts, np.arange(leading))) if leading else body.flat
     )
-    source = np.repeat(np.arange(len(body), dtype=np.int32), counts // step)
-    lines = np.repeat(body.lines.astype(np.int32), counts // step)
-    target = node_numbers(body, listed[::step], lines, n)
-    _require_both_ways(source, target, m, body.lines)
-    kept = np.flatnonzero(source <= target)
-    rows = Rows("METIS", source[kept], target[kept], counted_names(n), False)
-    rows.mutual = np.ones(len(rows.source), bool)
+    degrees = (counts // step).astype(np.int64)
+    lines = Deferred(body.lines, lambda lines: np.repeat(lines, degrees))
+    others = node_numbers(body, listed[::step], lines, n)
+    source, target = _each_edge_once(degrees, others, m, body.lines)
+    rows = Rows("METIS", source, target, counted_names(n), False)
+    rows.mutual = np.ones(len(source), bool)
     if has_weights:
-        rows.edges["weight"] = numbers(body, listed[1::2], lines, "the weights")[kept]
+        kept = np.repeat(np.arange(len(body)), degrees) <= others
+        rows.edges["weight"] = numbers(body, listed[1::2], lines.values, "the weights")[kept]
     for place in range(leading):
         name = "size" if place < has_sizes else f"weight{place - has_sizes or ''}"
         rows.nodes[name] = numbers(body, body.column(place), body.lines, "the node weights")
     return rows
 
 
-def _require_both_ways(source: Nodes, target: Nodes, declared: int, lines: Array) -> None:
-    up, down = np.count_nonzero(source < target), np.count_nonzero(source > target)
-    loops = len(source) - up - down
-    if declared not in (up + loops, up + loops // 2) or up != down:
+def _each_edge_once(
+    degrees: Array, others: Nodes, declared: int, lines: Array
+) -> tuple[Nodes, Nodes]:
+    """Each edge as its lower end lists it. The other end must list it too."""
+    source, target, loops, balance = _upwards(degrees, others)
+    up = len(source) - loops
+    if declared not in (up + loops, up + loops // 2) or 2 * up + loops != len(others):
         raise InputError(
             f"its METIS header declares {declared:,} edges, each to be listed from both ends, "
-            f"but it lists {len(source):,} ends"
+            f"but it lists {len(others):,} ends"
         )
-    # A checksum, which wraps round: an edge that is listed both ways adds the same to each side.
-    u, v = source.view(np.uint32), target.view(np.uint32)
-    if (u * u * v).sum(dtype=np.uint32) != (v * v * u).sum(dtype=np.uint32) or u.sum() != v.sum():
-        forward, backward = (a.astype(np.int64) << 32 | b for a, b in ((u, v), (v, u)))
-        place = np.isin(forward, backward).argmin()
+    if balance:
+        u, v = np.repeat(np.arange(len(degrees)), degrees), others.astype(np.int64)
+        place = np.isin(u << 32 | v, v << 32 | u).argmin()
         raise InputError(
             f"line {lines[u[place]]} lists node {v[place] + 1}, which does not list it in return"
         )
+    return source, target
+
+
+@kernel
+def _upwards(degrees: Array, others: Nodes) -> tuple[Nodes, Nodes, int, int]:
+    """Also counts the loops, and sums a hash of each pair, which its other way takes off again."""
+    source, target = np.empty(len(others), np.int32), np.empty(len(others), np.int32)
+    start = count = loops = balance = 0
+    for node in range(len(degrees)):
+        for place in range(start, start + degrees[node]):
+            other = others[np.uint64(place)]
+            source[np.uint64(count)], target[np.uint64(count)] = node, other
+            count, loops = count + (node <= other), loops + (node == other)
+            mix = (min(node, other) << 32 | max(node, other)) * 0x4F1BBCDCBFA53E0B
+            balance += (mix ^ mix >> 29) * (int(node < other) - int(node > other))
+        start += degrees[node]
+    return source[:count], target[:count], loops, balance

@@ -14,7 +14,20 @@ from netwright.io import tree as trees
 from netwright.io.choices import Choices
 from netwright.io.opening import Content
 from netwright.io.rows import Rows, mentions_of, rows_by_id
-from netwright.io.tree import ABSENT, SPACES, State, Tree, Values, all_but, byte_at, put, skip
+from netwright.io.tree import (
+    ABSENT,
+    NOTHING,
+    SPACES,
+    Given,
+    State,
+    Tree,
+    Values,
+    all_but,
+    byte_at,
+    put,
+    skip,
+)
+from netwright.io.values import as_floats
 
 _BRACE, _BRACKET, _QUOTE, _BACKSLASH, _COMMA, _COLON = b'{["\\,:'
 _IN_QUOTES, _BARE = all_but(b'"\\'), all_but(b' \t\r\n{}[]",:')
@@ -23,9 +36,8 @@ _IN_QUOTES, _BARE = all_but(b'"\\'), all_but(b' \t\r\n{}[]",:')
 def read(content: Content, choices: Choices) -> Rows:
     """Read {"nodes": [...], "links": [...]}, in which "links" may be "edges"."""
     tree, top = _tree(content.data), np.ones(1, np.int64)
-    members, _ = tree.children(top)
-    is_list = tree.opens_with(top, "[")[0]
-    parts = {"links": top} if is_list else {k: members[at[-1:]] for k, at in tree.by_name(members)}
+    parts = {name: given.items[-1:] for name, given in tree.fields(top).items()}
+    parts = {"links": top} if tree.opens_with(top, "[")[0] else parts
     if (key := "links" if "links" in parts else "edges") not in parts:
         raise InputError('it is JSON, but has no "links" or "edges", so it is not node-link JSON')
     (n, nodes), (m, edges) = (_records(tree, parts.pop(k, top[:0]), k) for k in ("nodes", key))
@@ -49,13 +61,15 @@ def read(content: Content, choices: Choices) -> Rows:
 
 def _records(tree: Tree, holder: Array, key: str) -> tuple[int, dict[str, Array]]:
     """The length of a list of objects, and for each of their keys, each one's item."""
-    records, _ = tree.children(holder)
+    records = tree.fields(holder).get("", NOTHING).items
     if not (tree.opens_with(holder, "[").all() and tree.opens_with(records, "{").all()):
         raise InputError(f'"{key}" must be a list of objects')
-    items, rows = tree.children(records)
-    places, n = dict(tree.by_name(items)), len(records)
-    require_filled(len(places), n, len(items))
-    return n, {name: trees.spread(rows.take(at), items.take(at), n) for name, at in places.items()}
+    return len(records), _spread(tree.fields(records), len(records))
+
+
+def _spread(fields: dict[str, Given], length: int) -> dict[str, Array]:
+    require_filled(len(fields), length, sum(len(rows) for rows, _ in fields.values()))
+    return {name: given.spread(length) for name, given in fields.items()}
 
 
 def _first_has(fields: dict[str, Array], key: str) -> bool:
@@ -63,19 +77,28 @@ def _first_has(fields: dict[str, Array], key: str) -> bool:
 
 
 def _columns(tree: Tree, fields: dict[str, Array]) -> dict[str, Array]:
-    """A column for each key. rustworkx keeps a row's attributes in an object called "data"."""
-    columns = {name: tree.values(items) for name, items in fields.items() if name != "data"}
-    if (data := fields.get("data")) is not None:
-        rows = np.flatnonzero(tree.opens_with(data, "{") & (data != ABSENT))
-        items, holders = tree.children(data[rows])
-        inner = dict(tree.by_name(items))
-        rest = tree.values(np.delete(data, rows)).distinct
-        if inner.keys() & columns.keys() or any(value is not None for value in rest):
-            inner, columns["data"] = {}, tree.values(data)
-        require_filled(len(inner), len(data), len(items))
-        for name, at in inner.items():
-            columns[name] = tree.values(trees.spread(rows[holders[at]], items[at], len(data)))
-    return {name: values.column() for name, values in columns.items()}
+    columns = {}
+    for name, items in _with_data(tree, fields).items():
+        values = tree.values(items)
+        floats = as_floats(values.distinct) if name == "weight" else None  # rustworkx's are text
+        columns[name] = values.column() if floats is None else floats.take(values.places)
+    return columns
+
+
+def _with_data(tree: Tree, fields: dict[str, Array]) -> dict[str, Array]:
+    """rustworkx keeps a row's attributes in an object called "data"."""
+    if (data := fields.get("data")) is None:
+        return fields
+    is_object = tree.opens_with(data, "{") & (data != ABSENT)
+    rows, inner = np.flatnonzero(is_object), tree.fields(data[is_object])
+    if inner.keys() & fields.keys() or any(
+        v is not None for v in tree.values(data[~is_object]).distinct
+    ):
+        return fields
+    inner = {name: Given(rows.take(places), items) for name, (places, items) in inner.items()}
+    return {name: items for name, items in fields.items() if name != "data"} | _spread(
+        inner, len(data)
+    )
 
 
 def _mentions(tree: Tree, ids: Array, ends: list[Array], n: int) -> Values:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from netwright.core.columns import Deferred, made
 from netwright.core.errors import InputError
 from netwright.core.types import Array, Floats
 from netwright.io.cells import Cells
@@ -21,13 +22,19 @@ def counts_in(cells: Cells, row: int, what: str, *, skip: int = 0, least: int = 
     return [int(text) for text in texts]
 
 
-def node_numbers(cells: Cells, codes: Array, lines: Array, n_nodes: int) -> Array:
+def node_numbers(cells: Cells, codes: Array, lines: Array | Deferred, n_nodes: int) -> Array:
     """Cells that count nodes from 1, as numbers from 0."""
-    if len(codes) and codes.min() < EMPTY:  # such as 007 or 7.0
+    if len(codes) and (codes.min() < 1 or codes.max() > n_nodes):
+        codes = _within(cells, codes, made(lines), n_nodes)
+    return np.subtract(codes, 1, dtype=np.int32, casting="unsafe")
+
+
+def _within(cells: Cells, codes: Array, lines: Array, n_nodes: int) -> Array:
+    if codes.min() < EMPTY:  # such as 007 or 7.0
         values = numbers(cells, codes, lines, "the nodes")
         codes = np.where((values % 1 == 0) & (values >= 0) & (values < 2**53), values, codes)
         codes = codes.astype(np.int64)
-    if len(codes) and (codes.min() < 1 or codes.max() > n_nodes):
+    if codes.min() < 1 or codes.max() > n_nodes:
         row = int(((codes < 1) | (codes > n_nodes)).argmax())
         if codes[row] == EMPTY:
             raise InputError(f"line {lines[row]} has only one end of an edge")
@@ -35,7 +42,7 @@ def node_numbers(cells: Cells, codes: Array, lines: Array, n_nodes: int) -> Arra
             f"line {lines[row]} names vertex {cells.words.text(codes[row])}, "
             f"but {n_nodes:,} are declared, counted from 1"
         )
-    return np.subtract(codes, 1, dtype=np.int32, casting="unsafe")
+    return codes
 
 
 def numbers(

@@ -20,6 +20,7 @@ from netwright.io.cells import Cells, split_cells
 from netwright.io.choices import Choices, naming, quoted
 from netwright.io.column import FORMULA, Column
 from netwright.io.layout import Layout, find_layout
+from netwright.io.lines import ISO_TIME
 from netwright.io.opening import Content, open_content
 from netwright.io.packing import packed_file, suffix_of
 from netwright.io.separators import find_separator
@@ -194,22 +195,20 @@ def write_table(frame: pl.DataFrame, path: PathLike) -> None:
         if suffix in (".parquet", ".pq"):
             frame.write_parquet(file)
         else:
-            write_delimited(frame, file, "\t" if suffix in (".tsv", ".tab") else ",")
+            mark = "\t" if suffix in (".tsv", ".tab") else ","
+            write_delimited([safe_text(series, mark) for series in frame], file, mark)
 
 
-def write_delimited(
-    frame: pl.DataFrame, file: IO[bytes], separator: str, *, header: bool = True
-) -> None:
-    """Write a frame as text, with quotes only where they are needed."""
-    if header:
-        names = safe_text(pl.Series(frame.columns, dtype=pl.String), separator)
-        file.write(f"{separator.join(names)}\n".encode())
-    pl.DataFrame([safe_text(series, separator) for series in frame]).write_csv(
+def write_delimited(columns: list[pl.Series], file: IO[bytes], separator: str) -> None:
+    """Write a header, and columns that `safe_text` has prepared."""
+    names = safe_text(pl.Series([column.name for column in columns], dtype=pl.String), separator)
+    file.write(f"{separator.join(names)}\n".encode())
+    pl.DataFrame(columns).write_csv(
         file,
         include_header=False,
         separator=separator,
         quote_style="never",
-        datetime_format="%Y-%m-%dT%H:%M:%S%.fZ",
+        datetime_format=ISO_TIME,
     )
 
 

@@ -4,7 +4,7 @@ A format's scanner finds where each name and value stands. Only the distinct val
 asks for become Python objects.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -109,6 +109,29 @@ class Values(NamedTuple):
         return np.fromiter(map(test, self.distinct), bool, len(self.distinct)).take(self.places)
 
 
+class Given(NamedTuple):
+    """Some rows, in order, and the item that each gives. A row may give several."""
+
+    rows: Array
+    items: Array
+
+    @staticmethod
+    def joined(parts: "list[Given]") -> "Given":
+        """Several as one, with each row's items in the order of the text."""
+        rows, items = map(np.concatenate, zip(*parts, strict=True))
+        order = slice(None) if (rows[1:] > rows[:-1]).all() else np.lexsort((items, rows))
+        return Given(rows[order], items[order])
+
+    def spread(self, length: int) -> Array:
+        """Every row's item: its last one, or ABSENT."""
+        every = np.full(length, ABSENT, self.items.dtype)
+        every[self.rows] = self.items
+        return every
+
+
+NOTHING = Given(np.empty(0, np.int32), np.empty(0, np.int32))
+
+
 class Tree:
     """A scanned text. Its items are numbered in order, and methods take and give arrays of them.
 
@@ -147,20 +170,21 @@ class Tree:
         """Which of the items have a value whose spelling starts with this mark."""
         return np.asarray(self._bytes.take(self._table[START].take(items)) == ord(mark))
 
-    def children(self, items: Array) -> tuple[Array, Array]:
-        """What stands directly inside the items, and the place in `items` of each one's parent."""
-        return _children(self._table[AFTER], np.asarray(items, np.int64))
+    def fields(self, items: Array) -> dict[str, Given]:
+        """What stands directly inside the items, by name. Its rows are places in `items`."""
+        tally = np.zeros(len(self.names), np.int64)
+        codes, *found = _fields(self._table[AFTER], self.name, np.asarray(items, np.int64), tally)
+        stops = tally[codes].tolist()
+        return {
+            self.names[code]: Given(*(array[start:stop] for array in found))
+            for code, start, stop in zip(codes.tolist(), [0, *stops], stops, strict=False)
+        }
 
     def child(self, items: Array, name: str) -> Array:
         """Each item's last child of this name, or ABSENT."""
         if name not in self._codes:
             return np.full(len(items), ABSENT)
         return _child(self._table[AFTER], self.name, np.asarray(items, np.int64), self._codes[name])
-
-    def by_name(self, items: Array) -> Iterator[tuple[str, Array]]:
-        """Each name that the items have, and the places in `items` that have it."""
-        for code, places in groups(self.name.take(items)):
-            yield self.names[code], places
 
     def values(self, items: Array) -> Values:
         """The items' values."""
@@ -198,13 +222,6 @@ def unwrapped(spellings: str, opening: str, closing: str) -> list[str] | None:
     return texts if len(texts) == spellings.count("\0") else None
 
 
-def spread(rows: Array, items: Array, length: int) -> Array:
-    """Each row's item: the last of those given to it, or ABSENT."""
-    every = np.full(length, ABSENT)
-    every[rows] = items
-    return every
-
-
 def groups(codes: Array) -> list[tuple[int, Array]]:
     """Each code, in the order that they first appear, and the places that have it."""
     if not len(codes):
@@ -216,17 +233,28 @@ def groups(codes: Array) -> list[tuple[int, Array]]:
 
 
 @kernel
-def _children(after: Array, items: Array) -> tuple[Array, Array]:
-    most = 0
+def _fields(after: Array, name: Array, items: Array, tally: Array) -> tuple[Array, Array, Array]:
+    """A counting sort of the children. Leaves in `tally` where each name's run stops."""
+    codes, n_codes, count = np.empty(len(tally), np.int64), 0, 0
     for item in items:
-        most += after[item] - item - 1
-    found, places, count = np.empty(most, np.int64), np.empty(most, np.int64), 0
-    for place in range(len(items)):
-        child = items[place] + 1
-        while child < after[items[place]]:
-            found[count], places[count] = child, place
-            child, count = after[child], count + 1
-    return found[:count], places[:count]
+        child = item + 1
+        while child < after[np.uint64(item)]:
+            code = np.uint64(name[np.uint64(child)])
+            if not tally[code]:
+                codes[n_codes], n_codes = code, n_codes + 1
+            tally[code] += 1
+            child = after[np.uint64(child)]
+    for place in range(n_codes):
+        tally[codes[place]], count = count, count + tally[codes[place]]
+    rows, found = np.empty(count, after.dtype), np.empty(count, after.dtype)
+    for row in range(len(items)):
+        child = items[row] + 1
+        while child < after[np.uint64(items[row])]:
+            code = np.uint64(name[np.uint64(child)])
+            rows[np.uint64(tally[code])], found[np.uint64(tally[code])] = row, child
+            tally[code] += 1
+            child = after[np.uint64(child)]
+    return codes[:n_codes], rows, found
 
 
 @kernel

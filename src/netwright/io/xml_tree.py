@@ -105,8 +105,11 @@ def _decode(joined: str) -> list[Any]:
     """Texts from the spellings of attributes, "like this", and of elements, >like this<."""
     texts = unwrapped(joined, *("><" if joined[0] == ">" else '""'))
     texts = texts or [spelling[1:-1] for spelling in apart(joined)]
-    if not _has_markup("".join(texts)):
+    plain = "\0".join(texts)
+    if not _has_markup(plain):
         return texts
+    if not _has_markup(plain.replace("&amp;", "")):
+        return plain.replace("&amp;", "&").split("\0")
     marked = {at: each for at, each in enumerate(apart(joined)) if _has_markup(texts[at])}
     tags = (f"<a{each}/a>" if each[0] == ">" else f"<a b={each}/>" for each in marked.values())
     try:
