@@ -43,23 +43,47 @@ def beside_a_tenth(model, n, *arguments, **options):
     }
 
 
-@case("Barabási-Albert, 1e6 nodes, 4e6 edges", target=3)
-def barabasi_albert():
+def thousand(model, **options):
+    """A thousand small samples of each. Each of ours has a new model and an integer seed."""
     return {
-        "netwright": ours(BarabasiAlbert, 10**6, 4),
-        "igraph": lambda: igraph.Graph.Barabasi(10**6, 4, zero_appeal=0),
-        "igraph, with repeats": lambda: igraph.Graph.Barabasi(10**6, 4, implementation="bag"),
-        "NetworKit": lambda: nk.generators.BarabasiAlbertGenerator(4, 10**6).generate(),
+        "netwright": lambda: [model(100, 3).sample(rng=seed).adjacency for seed in range(1000)],
+        "igraph": lambda: [igraph.Graph.Barabasi(100, 3, **options) for _ in range(1000)],
     }
+
+
+@case("Barabási-Albert, 1e6 nodes, 4e6 edges", target=3)
+def barabasi_albert(n=10**6, m=4):
+    return {
+        "netwright": ours(BarabasiAlbert, n, m),
+        "igraph": lambda: igraph.Graph.Barabasi(n, m, zero_appeal=0),
+        "igraph, with repeats": lambda: igraph.Graph.Barabasi(n, m, implementation="bag"),
+        "NetworKit": lambda: nk.generators.BarabasiAlbertGenerator(m, n).generate(),
+    }
+
+
+@case("Barabási-Albert, 1e4 nodes that bring 200 links", target=2)
+def barabasi_albert_dense():
+    return barabasi_albert(10_000, 200)
+
+
+@case("Barabási-Albert tree, 1e5 nodes", target=2)
+def barabasi_albert_tree():
+    return barabasi_albert(100_000, 1)
 
 
 @case("Barabási-Albert, 1,000 samples of 100 nodes", target=1)
 def small_samples():
-    model, rng = BarabasiAlbert(100, 3), np.random.default_rng(0)
-    return {
-        "netwright": lambda: [model.sample(rng=rng).adjacency for _ in range(1000)],
-        "igraph": lambda: [igraph.Graph.Barabasi(100, 3, zero_appeal=0) for _ in range(1000)],
-    }
+    return thousand(BarabasiAlbert, zero_appeal=0)
+
+
+@case("Attachment with alpha 0.7, 1,000 samples of 100 nodes", target=1)
+def small_sublinear():
+    return thousand(partial(Growth, alpha=0.7), power=0.7, zero_appeal=0)
+
+
+@case("Attachment with alpha 1.5, 1,000 samples of 100 nodes", target=1)
+def small_superlinear():
+    return thousand(partial(Growth, alpha=1.5), power=1.5, zero_appeal=0)
 
 
 @case("Attachment with alpha 0.7, 5e5 nodes, 2e6 edges", target=6)

@@ -31,14 +31,24 @@ def degrees(n):
 
 
 @case("Gilbert, 1e6 nodes, 4e6 edges", target=3)
-def gilbert():
-    (ig, nk, rx), n, p = peers(), 10**6, 8e-6
+def gilbert(n=10**6, p=8e-6):
+    ig, nk, rx = peers()
     return {
         "netwright": built(lambda: models.Gilbert(n, p)),
         "igraph": lambda: ig.Erdos_Renyi(n, p),
         "NetworKit": lambda: nk.ErdosRenyiGenerator(n, p).generate(),
         "rustworkx": lambda: rx.undirected_gnp_random_graph(n, p),
     }
+
+
+@case("Gilbert, 1e4 nodes, 4e4 edges", target=2)
+def gilbert_middling():
+    return gilbert(10_000, 8e-4)
+
+
+@case("Gilbert, p = 0.5, 3,000 nodes", target=2)
+def gilbert_dense():
+    return gilbert(3000, 0.5)
 
 
 @case("Watts-Strogatz, p = 0.1, 1e6 nodes, 4e6 edges", target=3)
@@ -62,13 +72,18 @@ def watts_strogatz_dense():
 
 
 @case("Erdős-Rényi, 5e5 nodes, 2e6 edges", target=2)
-def erdos_renyi():
+def erdos_renyi(n=N, edges=EDGES):
     ig, _, rx = peers()
     return {
-        "netwright": built(lambda: models.ErdosRenyi(N, EDGES)),
-        "igraph": lambda: ig.Erdos_Renyi(N, m=EDGES),
-        "rustworkx": lambda: rx.undirected_gnm_random_graph(N, EDGES),
+        "netwright": built(lambda: models.ErdosRenyi(n, edges)),
+        "igraph": lambda: ig.Erdos_Renyi(n, m=edges),
+        "rustworkx": lambda: rx.undirected_gnm_random_graph(n, edges),
     }
+
+
+@case("Erdős-Rényi, 1e4 nodes, 4e4 edges", target=2)
+def erdos_renyi_middling():
+    return erdos_renyi(10_000, 40_000)
 
 
 @case("Austin's multigraph, 5e5 nodes, 2e6 edges", target=2)
@@ -277,11 +292,10 @@ def sierpinski():
     }
 
 
-def thousand(model, peer):
-    """A thousand small samples of each, from one stream of random numbers."""
-    rng = np.random.default_rng(0)
+def thousand(make, peer):
+    """A thousand small samples of each. Each of ours has a new model and an integer seed."""
     return {
-        "netwright": lambda: [model.sample(rng=rng).adjacency for _ in range(1000)],
+        "netwright": lambda: [make().sample(rng=seed).adjacency for seed in range(1000)],
         "igraph": lambda: [peer() for _ in range(1000)],
     }
 
@@ -289,37 +303,66 @@ def thousand(model, peer):
 @case("1,000 Gilbert samples, 100 nodes, 400 edges", target=1)
 def small_gilbert():
     ig = peers()[0]
-    return thousand(models.Gilbert(100, 0.08), lambda: ig.Erdos_Renyi(100, 0.08))
+    return thousand(lambda: models.Gilbert(100, 0.08), lambda: ig.Erdos_Renyi(100, 0.08))
 
 
 @case("1,000 Erdős-Rényi samples, 100 nodes, 400 edges", target=1)
 def small_erdos_renyi():
     ig = peers()[0]
-    return thousand(models.ErdosRenyi(100, 400), lambda: ig.Erdos_Renyi(100, m=400))
+    return thousand(lambda: models.ErdosRenyi(100, 400), lambda: ig.Erdos_Renyi(100, m=400))
 
 
 @case("1,000 Watts-Strogatz samples, 100 nodes, 400 edges", target=1)
 def small_watts_strogatz():
     ig = peers()[0]
-    return thousand(models.WattsStrogatz(100, 8, 0.1), lambda: ig.Watts_Strogatz(1, 100, 4, 0.1))
+    return thousand(
+        lambda: models.WattsStrogatz(100, 8, 0.1), lambda: ig.Watts_Strogatz(1, 100, 4, 0.1)
+    )
 
 
 @case("1,000 Goh samples, 100 nodes, 400 edges", target=1)
 def small_goh():
     ig = peers()[0]
-    return thousand(models.Goh(100, 400, 2.5), lambda: ig.Static_Power_Law(100, 400, 2.5))
+    return thousand(lambda: models.Goh(100, 400, 2.5), lambda: ig.Static_Power_Law(100, 400, 2.5))
+
+
+@case("1,000 canonical fitness samples, 100 nodes, 400 edges", target=1)
+def small_canonical_fitness():
+    ig, fitness = peers()[0], [4.0, 12.0] * 50
+    return thousand(
+        lambda: models.CanonicalFitness(100, 400, fitness, simple=False),
+        lambda: ig.Static_Fitness(400, fitness, allowed_edge_types="all"),
+    )
 
 
 @case("1,000 configuration samples, 100 nodes, 400 edges", target=1)
 def small_configuration():
     ig, k = peers()[0], [4, 12] * 50
-    return thousand(models.Configuration(k), lambda: ig.Degree_Sequence(k))
+    return thousand(lambda: models.Configuration(k), lambda: ig.Degree_Sequence(k))
 
 
 @case("1,000 Chung-Lu samples, 100 nodes, 400 edges", target=1)
 def small_chung_lu():
     ig, k = peers()[0], [4, 12] * 50
-    return thousand(models.ChungLu(k), lambda: ig.Chung_Lu(k, loops=False))
+    return thousand(lambda: models.ChungLu(k), lambda: ig.Chung_Lu(k, loops=False))
+
+
+@case("1,000 rings, 100 nodes, 100 edges", target=1)
+def small_ring():
+    ig = peers()[0]
+    return thousand(lambda: models.Ring(100), lambda: ig.Ring(100))
+
+
+@case("1,000 stars, 100 nodes", target=1)
+def small_star():
+    ig = peers()[0]
+    return thousand(lambda: models.Star(100), lambda: ig.Star(100))
+
+
+@case("1,000 lattices, 10 × 10", target=1)
+def small_lattice():
+    ig = peers()[0]
+    return thousand(lambda: models.Lattice((10, 10)), lambda: ig.Lattice([10, 10], circular=False))
 
 
 @case("JSON round trip of a model, 1e6 values beside 1e5", at_most=15)

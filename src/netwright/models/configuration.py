@@ -1,7 +1,7 @@
 """Random graphs with given degrees."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -10,10 +10,10 @@ from netwright.core.checks import MAX_EDGES, require_choice, require_count, requ
 from netwright.core.errors import ConvergenceError, InputError
 from netwright.core.graph import Graph
 from netwright.core.intrinsics import prefetch
-from netwright.core.kernel import kernel
+from netwright.core.kernel import inline, kernel
 from netwright.core.progress import chunks
 from netwright.core.stream import Stream, new_stream, peek, uniform
-from netwright.core.types import Array, Integers, Nodes, Seed
+from netwright.core.types import Floats, Integers, Nodes, Seed
 from netwright.models.base import StaticModel
 from netwright.models.classical import percolation_phase
 from netwright.models.degree_laws import DegreeLaw, tallied
@@ -21,6 +21,7 @@ from netwright.models.graphical import require_even_sum, require_graphical
 from netwright.models.laws import Values, check_values
 from netwright.models.multigraph_theory import MultigraphTheory
 
+_CACHED = 2**16  # stubs
 _INSTEAD = "nw.ensembles.microcanonical samples simple graphs with any degrees"
 
 
@@ -51,29 +52,30 @@ class Configuration(StaticModel):
     degrees: Values
     mode: Literal["multi", "erase", "reject"] = "multi"
     tries: int = 1_000_000
+    _edges: int = field(init=False)
 
     def __post_init__(self) -> None:
         require_choice("mode", self.mode, ("multi", "erase", "reject"))
         require_count("tries", self.tries, minimum=1)
         values = check_values("degrees", self.degrees)
         require_count("the number of degrees", len(values), minimum=1)
-        if (stubs := _total(values)) > 2 * MAX_EDGES:
+        degrees = np.empty(len(values), np.int64)
+        stubs, fractional = _round_down(values, degrees)
+        if stubs > 2 * MAX_EDGES:
             raise InputError(f"degrees must sum to at most {2 * MAX_EDGES:,}")
-        degrees = values.astype(np.int64)
-        if np.count_nonzero(degrees != values):
+        if fractional:
             raise InputError(
                 f"degrees must be whole numbers, got {values[degrees != values][0]:g}; "
                 "ChungLu takes expected degrees"
             )
-        require_even_sum(int(stubs))
+        require_even_sum(stubs)
         if self.mode == "reject":
             require_graphical(degrees)
         degrees.setflags(write=False)
-        object.__setattr__(self, "degrees", degrees)
+        vars(self).update(degrees=degrees, _edges=stubs // 2)
 
     def sample(self, *, rng: Seed = None) -> Graph:
-        stream, degrees = new_stream(rng), np.asarray(self.degrees)
-        edges = int(_total(degrees)) // 2
+        stream, degrees, edges = new_stream(rng), np.asarray(self.degrees), self._edges
         require_room(len(degrees), edges, bytes_per_edge=16 if self.mode == "multi" else 40)
         stubs = np.empty(2 * edges, np.int32)
         _lay_stubs(degrees, stubs)
@@ -82,7 +84,9 @@ class Configuration(StaticModel):
         else:
             for start, stop in chunks(0, edges, "Pairing"):
                 _pair(stubs, start, stop, stream)
-        graph = self._graph(stubs[::2], stubs[1::2], len(degrees), simple=self.mode == "reject")
+        graph = self._graph(
+            stubs[:edges], stubs[edges:], len(degrees), simple=self.mode == "reject"
+        )
         return graph.simple() if self.mode == "erase" else graph
 
     def _pair_simply(self, stubs: Nodes, stream: Stream) -> None:
@@ -146,11 +150,14 @@ def _giant_share(law: DegreeLaw, nu: float) -> float | None:
 
 
 @kernel
-def _total(degrees: Array) -> float:
-    total = 0.0
-    for degree in degrees:
-        total += degree
-    return total
+def _round_down(values: Floats, degrees: Integers) -> tuple[int, bool]:
+    """Fill in the degrees. Gives their sum, and whether any value was not whole."""
+    total, fractional = 0, False
+    for node in range(len(values)):
+        degrees[node] = int(min(values[node], 2.0**31))
+        total += degrees[node]
+        fractional |= degrees[node] != values[node]
+    return total, fractional
 
 
 @kernel
@@ -162,14 +169,27 @@ def _lay_stubs(degrees: Integers, stubs: Nodes) -> None:
             stub += 1
 
 
+@inline
+def _loose_stub(stubs: Nodes, edge: int, chance: float) -> int:
+    """A uniform place after this edge's source, or from its target on. Sources fill one half."""
+    place = edge + 1 + int(chance * (len(stubs) - 2 * edge - 1))
+    return place + edge * (2 * place >= len(stubs))
+
+
+@inline
+def _draw_target(stubs: Nodes, edge: int, stream: Stream) -> int:
+    slot = np.uint32((len(stubs) >> 1) + edge)
+    mate = np.uint32(_loose_stub(stubs, edge, uniform(stream)))
+    stubs[slot], stubs[mate] = stubs[mate], stubs[slot]
+    return int(stubs[slot])
+
+
 @kernel
 def _pair(stubs: Nodes, start: int, stop: int, stream: Stream) -> None:
-    """Put a uniform later stub beside the first stub of each of these edges."""
     for edge in range(start, stop):
-        slot = 2 * edge + 1
-        prefetch(stubs, slot + 48 + int(peek(stream, 25) * (len(stubs) - slot - 48)))
-        mate = np.uint32(slot + int(uniform(stream) * (len(stubs) - slot)))
-        stubs[slot], stubs[mate] = stubs[mate], stubs[slot]
+        if len(stubs) > _CACHED:
+            prefetch(stubs, _loose_stub(stubs, edge + 24, peek(stream, 25)))
+        _draw_target(stubs, edge, stream)
 
 
 @kernel
@@ -182,10 +202,9 @@ def _try_pairings(tries: int, stubs: Nodes, rows: Nodes, neighbours: Nodes, stre
         for node in range(len(rows)):
             rows[node, 1] = rows[node, 0]
         simple = True
-        for slot in range(1, len(stubs), 2):
-            mate = slot + int(uniform(stream) * (len(stubs) - slot))
-            stubs[slot], stubs[mate] = stubs[mate], stubs[slot]
-            u, v = min(stubs[slot - 1], stubs[slot]), max(stubs[slot - 1], stubs[slot])
+        for edge in range(len(stubs) // 2):
+            target = _draw_target(stubs, edge, stream)
+            u, v = min(stubs[edge], target), max(stubs[edge], target)
             simple = u != v
             for place in range(rows[u, 0], rows[u, 1]):
                 simple &= neighbours[place] != v

@@ -1,6 +1,7 @@
 """A number for each node: given as values, or drawn from a SciPy law, which text can spell."""
 
 import ast
+import math
 from collections.abc import Sequence
 from typing import Any, Protocol, TypeAlias, cast
 
@@ -42,11 +43,10 @@ def check_values(name: str, values: Any, n: int | None = None, *, minimum: float
     if n is not None and len(array) != n:
         raise InputError(f"{name} must have a value for each of {n:,} nodes, got {len(array):,}")
     array = array.astype(np.float64)
-    valid = np.isfinite(array) & (array >= minimum)
-    if np.count_nonzero(valid) < len(array):
-        node = int(valid.argmin())
-        rule = f"at least {minimum:g}" if np.isfinite(array[node]) else "finite"
-        raise InputError(f"{name} must be {rule}, got {array[node]:g} for node {node:,}")
+    for node in (array.argmin(), array.argmax()) if len(array) else ():  # these also find a NaN
+        if not math.isfinite(value := array.item(node)) or value < minimum:
+            rule = f"at least {minimum:g}" if math.isfinite(value) else "finite"
+            raise InputError(f"{name} must be {rule}, got {value:g} for node {node:,}")
     array.setflags(write=False)
     return array
 

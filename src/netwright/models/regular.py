@@ -160,7 +160,7 @@ class Lattice(StaticModel):
 
     def __post_init__(self) -> None:
         require_flag("periodic", self.periodic)
-        sides = list(self.shape) if np.iterable(self.shape) else [self.shape]
+        sides = tuple(self.shape) if np.iterable(self.shape) else (self.shape,)
         require_count("the number of sides in shape", len(sides), minimum=1, maximum=32)
         what = "each side of a periodic lattice" if self.periodic else "each side"
         for side in sides:
@@ -169,8 +169,10 @@ class Lattice(StaticModel):
         require_count("the number of nodes", math.prod(self.shape), maximum=MAX_NODES)
 
     def _size(self) -> tuple[int, int]:
-        n = math.prod(self.shape)
-        return n, sum(n if self.periodic else n - n // side for side in self.shape)
+        n, edges = math.prod(self.shape), 0
+        for side in self.shape:
+            edges += n if self.periodic else n - n // side
+        return n, edges
 
     def sample(self, *, rng: Seed = None) -> Graph:
         n, edges = self._size()

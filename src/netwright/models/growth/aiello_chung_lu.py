@@ -8,7 +8,6 @@ from netwright.core.checks import require_count, require_number, require_room
 from netwright.core.graph import Graph
 from netwright.core.kernel import kernel
 from netwright.core.model import Model
-from netwright.core.provenance import Provenance
 from netwright.core.types import Floats, Nodes, Seed
 from netwright.models.growth.master import Yule
 from netwright.models.growth.theory import GrowthTheory
@@ -56,7 +55,7 @@ class AielloChungLu(Model):
             directed=True,
             nodes={"birth": np.cumsum(steps) - steps},
             edges={"time": n_nodes + np.arange(len(n_nodes))},
-            provenance=Provenance(repr(self)),
+            provenance=self,
         )
 
     def theory(self) -> GrowthTheory:

@@ -12,7 +12,6 @@ from netwright.core.graph import Graph, History
 from netwright.core.kernel import inline, kernel
 from netwright.core.model import Model
 from netwright.core.progress import chunks
-from netwright.core.provenance import Provenance
 from netwright.core.stream import new_stream, uniform
 from netwright.core.types import Array, Floats, Integers, Nodes, Seed
 from netwright.models.growth.master import degrees_past, stationary
@@ -95,7 +94,7 @@ class ExtendedBarabasiAlbert(Model):
             simple=not self.q,
             nodes={"birth": np.flatnonzero(kinds <= _ARRIVE)},
             edges={"time": made[ever]},
-            provenance=Provenance(repr(self)),
+            provenance=self,
         )
         if not self.q:
             return graph

@@ -11,7 +11,6 @@ from netwright.core.graph import Graph
 from netwright.core.kernel import kernel
 from netwright.core.merging import first_of_pair
 from netwright.core.model import Model
-from netwright.core.provenance import Provenance
 from netwright.core.stream import Stream, new_stream, uniform
 from netwright.core.types import Floats, Integers, Nodes, Seed
 from netwright.models.growth.master import Yule
@@ -62,7 +61,7 @@ class Henneberg(Model):
             simple=True,
             nodes={"birth": birth},
             edges={"time": time},
-            provenance=Provenance(repr(self)),
+            provenance=self,
         )
 
     def theory(self) -> GrowthTheory:
