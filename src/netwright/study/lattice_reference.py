@@ -9,7 +9,7 @@ from netwright.core.graph import Graph
 from netwright.core.kernel import inline, kernel
 from netwright.core.progress import chunks
 from netwright.core.samplers import below
-from netwright.core.types import Nodes
+from netwright.core.types import Array, Nodes
 
 _SWEEPS_A_ROUND = 20
 _LEAST_GAIN = 0.01
@@ -27,14 +27,28 @@ def latticize(g: Graph, rng: Generator) -> Graph:
     slots = np.argsort(placed.incident_edges())
     twin = np.empty_like(neighbour)  # the slot at which the other end lists the same edge
     twin[slots[::2]], twin[slots[1::2]] = slots[1::2], slots[::2]
+    hub, linked = _hub_table(placed)
     length, before = _length(indptr, neighbour), math.inf
     while length < (1 - _LEAST_GAIN) * before:
         first = 1 + 2**20 // len(twin)
         for start, stop in chunks(0, _SWEEPS_A_ROUND, "Making a lattice", first=first):
-            _shorten(stop - start, indptr, neighbour, twin, rng)
+            _shorten(stop - start, indptr, neighbour, twin, hub, linked, rng)
         length, before = _length(indptr, neighbour), length
     once = np.arange(len(twin)) < twin
     return Graph.adopt(neighbour[twin[once]], neighbour[once], g.n_nodes, simple=True)
+
+
+def _hub_table(g: Graph) -> tuple[Nodes, Array]:
+    """Each node's row in a table of which hubs are linked. The other nodes share the unread row 0.
+
+    With 2√m hubs the table takes 4 bytes an edge, and no other node has over √m neighbours to scan.
+    """
+    hubs = np.argsort(-g.degree(), kind="stable")[: 2 * math.isqrt(g.n_edges)]
+    hub = np.zeros(g.n_nodes, np.int32)
+    hub[hubs] = np.arange(1, len(hubs) + 1)
+    linked = np.zeros((len(hubs) + 1,) * 2, np.bool_)
+    linked[hub[g.source], hub[g.target]] = linked[hub[g.target], hub[g.source]] = True
+    return hub, linked
 
 
 def _length(indptr: Nodes, neighbour: Nodes) -> float:
@@ -49,7 +63,9 @@ def _gap(n: int, u: int, v: int) -> int:
 
 
 @inline
-def _joined(indptr: Nodes, neighbour: Nodes, u: int, v: int) -> bool:
+def _joined(indptr: Nodes, neighbour: Nodes, hub: Nodes, linked: Array, u: int, v: int) -> bool:
+    if hub[u] and hub[v]:
+        return u == v or bool(linked[hub[u], hub[v]])
     if indptr[u + 1] - indptr[u] > indptr[v + 1] - indptr[v]:
         u, v = v, u
     found = u == v
@@ -59,7 +75,15 @@ def _joined(indptr: Nodes, neighbour: Nodes, u: int, v: int) -> bool:
 
 
 @kernel
-def _shorten(sweeps: int, indptr: Nodes, neighbour: Nodes, twin: Nodes, rng: Generator) -> None:
+def _shorten(
+    sweeps: int,
+    indptr: Nodes,
+    neighbour: Nodes,
+    twin: Nodes,
+    hub: Nodes,
+    linked: Array,
+    rng: Generator,
+) -> None:
     """Offer each edge a-b a node c no farther from a, and swap with c-d unless that adds length."""
     n = len(indptr) - 1
     for _ in range(sweeps):
@@ -81,8 +105,14 @@ def _shorten(sweeps: int, indptr: Nodes, neighbour: Nodes, twin: Nodes, rng: Gen
                 d = neighbour[other]
                 if step + _gap(n, b, d) > length + _gap(n, c, d):
                     continue
-                if _joined(indptr, neighbour, a, c) or _joined(indptr, neighbour, b, d):
+                if _joined(indptr, neighbour, hub, linked, a, c):
                     continue
+                if _joined(indptr, neighbour, hub, linked, b, d):
+                    continue
+                linked[hub[a], hub[b]] = linked[hub[b], hub[a]] = False
+                linked[hub[c], hub[d]] = linked[hub[d], hub[c]] = False
+                linked[hub[a], hub[c]] = linked[hub[c], hub[a]] = True
+                linked[hub[b], hub[d]] = linked[hub[d], hub[b]] = True
                 at_b, at_d = twin[slot], twin[other]
                 neighbour[slot], neighbour[other], neighbour[at_b], neighbour[at_d] = c, a, d, b
                 twin[slot], twin[other], twin[at_b], twin[at_d] = other, slot, at_d, at_b
