@@ -10,6 +10,9 @@ import pytest
 
 import netwright as nw
 from netwright.pages.page import Picture
+from netwright.pages.report import rivals, structure
+from netwright.pages.report.subject import Subject
+from netwright.study.classics import FEATURES, Classics
 
 NETWORKS = {
     "karate.gml": (34, 78),
@@ -62,6 +65,27 @@ def test_awkward_graphs_give_a_report(g):
     assert_reads_well(page)
     pictures = sum(isinstance(b, Picture) for section in page.sections for b in section.blocks)
     assert page.html().count("<img") == pictures > 0
+
+
+def test_a_fitted_feature_does_not_make_a_model_close():
+    def finding(*small_world):
+        verdicts = {
+            "random": dict.fromkeys(FEATURES, "too low"),
+            "small-world": dict(zip(FEATURES, small_world, strict=True)),
+        }
+        return rivals._finding(Classics({}, verdicts))
+
+    assert "each miss at least 2 of 5" in finding("too low", "fitted", "too high", "right", "right")
+    close = finding("too low", "fitted", "right", "right", "right")
+    assert "4 of 5" in close and close.endswith("It misses the largest degree (too low).")
+
+
+@pytest.mark.parametrize(
+    ("targets", "words"), [([1, 2, 0, 0], "3 nodes can all reach"), ([1, 2, 3, 4], "no cycle")]
+)
+def test_a_directed_network_is_not_just_called_connected(targets, words):
+    g = nw.Graph([0, 1, 2, 3], targets, directed=True)
+    assert words in structure.overview(Subject(g, 0)).findings[0]
 
 
 def test_a_seed_gives_the_same_page_on_any_number_of_threads():

@@ -20,10 +20,11 @@ FEATURES = {
     "max_degree": "largest degree",
     "mean_clustering": "clustering",
     "assortativity": "assortativity",
-    "giant_share": "largest component",
+    "giant_share": "largest component's share",
     "mean_path_length": "path length",
 }
-_CLOSE_SHARE, _CLOSE_CORRELATION = 0.1, 0.05
+_CLOSE_SHARE, _CLOSE_GAP = 0.1, 0.05
+_BOUNDED = ("assortativity", "giant_share")  # judged by the gap itself, not by its share
 
 
 @dataclass(frozen=True)
@@ -46,10 +47,11 @@ class Classics(Result):
         models = listed([comparison.null for comparison in self.comparisons.values()])
         notes = [
             f"The models are {models}, beside the undirected simple graph. Each has the nearest "
-            "mean degree that it allows, and the small world's p is fitted to the clustering.",
+            "mean degree that it allows: for the small world, an even one of 4 or more, so that "
+            "its ring has triangles. Its p is fitted to the clustering.",
             f"Values are the mean ± standard deviation of {first.samples} samples. A feature is "
             f"right within two standard deviations, or within {_CLOSE_SHARE:.0%} "
-            f"({_CLOSE_CORRELATION} for assortativity).",
+            f"({_CLOSE_GAP} for assortativity and the largest component's share).",
             *first.notes,
         ]
         return View("Three models", {}, [Table(("", "observed", *self.comparisons), rows)], notes)
@@ -97,9 +99,7 @@ def _verdict(statistic: Statistic) -> str:
     gap = statistic.mean - statistic.observed
     if math.isnan(gap):
         return "undefined"
-    close = _CLOSE_SHARE * abs(statistic.observed)
-    if abs(gap) <= max(
-        _CLOSE_CORRELATION if statistic.name == "assortativity" else close, 2 * statistic.sd
-    ):
+    close = _CLOSE_GAP if statistic.name in _BOUNDED else _CLOSE_SHARE * abs(statistic.observed)
+    if abs(gap) <= max(close, 2 * statistic.sd):
         return "right"
     return "too high" if gap > 0 else "too low"

@@ -179,8 +179,9 @@ def small_world(
         )
         omega = _Estimate(short - tight, math.hypot(*parts))
     notes = [
+        "A small world has sigma well above 1, and omega near 0: -1 is a lattice, and 1 is random.",
         f"Beside {samples:,} random graphs and {lattices:,} lattices with the same degrees; "
-        "± is one standard error of the sampling, not the spread of the references."
+        "± is one standard error of the sampling, not the spread of the references.",
     ]
     if core.n_nodes < whole.n_nodes:
         notes.append(f"On the largest component: {core.n_nodes:,} of {whole.n_nodes:,} nodes.")

@@ -1,6 +1,6 @@
 """The network beside random, small-world and preferential-attachment models of its size."""
 
-from netwright.core.view import Table, listed, show
+from netwright.core.view import Table, listed
 from netwright.pages.page import Picture, Section
 from netwright.pages.report.subject import Subject
 from netwright.plot import style
@@ -8,6 +8,10 @@ from netwright.study.classics import FEATURES, Classics, beside_classics
 
 _TITLE = "Beside three models"
 _SMALLEST = 6
+_CAPTION = (
+    "The degree distribution (blue dots) beside that of each model's samples (orange) and its "
+    "theory (dashed), in logarithmic bins."
+)
 
 
 def section(subject: Subject) -> Section:
@@ -18,48 +22,49 @@ def section(subject: Subject) -> Section:
     figure, axes = style.panels(3, size=(3.1, 2.9))
     for ax, (name, comparison) in zip(axes, classics.comparisons.items(), strict=True):
         comparison.plot_degrees(ax).set_title(name, loc="left", fontsize=10)
+        ax.legend().remove()  # it would cover the points in so narrow a panel
         if ax is not axes[0]:
             ax.set_ylabel("")
-            ax.legend().remove()
     view = classics.view()
     verdicts = [
-        (name, _features(classics, name, right=True), _features(classics, name, right=False))
+        (name, *(", ".join(_features(classics, name, right=r)) or "nothing" for r in (True, False)))
         for name in classics.comparisons
     ]
-    blocks = [
+    blocks: list[str | Table | Picture] = [
         Table(("model", "gets right", "gets wrong"), verdicts),
         *view.tables,
         " ".join(view.notes),
-        Picture(figure, "The degree distribution beside each model's, in logarithmic bins."),
+        Picture(figure, _CAPTION),
     ]
-    return Section(_TITLE, blocks, [_finding(classics)], classics)  # type: ignore[arg-type]
+    findings = [_finding(classics), *["The models ignore direction."] * subject.graph.directed]
+    return Section(_TITLE, blocks, findings, classics)
 
 
-def _features(classics: Classics, model: str, *, right: bool) -> str:
-    words = []
-    for name, label in FEATURES.items():
-        verdict = classics.verdicts[model].get(name)
-        if verdict is not None and (verdict in ("right", "fitted")) == right:
-            words.append(label if verdict == "right" else f"{label} ({verdict})")
-    return ", ".join(words) or "nothing"
+def _features(classics: Classics, model: str, *, right: bool) -> list[str]:
+    return [
+        FEATURES[name] + f" ({verdict})" * (verdict != "right")
+        for name, verdict in classics.verdicts[model].items()
+        if (verdict in ("right", "fitted")) == right
+    ]
 
 
 def _finding(classics: Classics) -> str:
-    score = {
-        model: sum(verdict in ("right", "fitted") for verdict in verdicts.values())
-        for model, verdicts in classics.verdicts.items()
-    }
-    best = [model for model in score if score[model] == max(score.values())]
-    total = len(classics.verdicts[best[0]])
-    count = f"{show(score[best[0]])} of {total} features"
-    if 2 * score[best[0]] <= total:
+    """A model is close if it gets most features right, not counting one that it was fitted to."""
+    verdicts = {model: list(each.values()) for model, each in classics.verdicts.items()}
+    misses = {model: _features(classics, model, right=False) for model in verdicts}
+    total = len(verdicts["random"])
+    close = [model for model in verdicts if verdicts[model].count("right") > len(misses[model])]
+    fewest = min(len(misses[model]) for model in close or verdicts)
+    if not close:
         return (
-            "No classic model fits it: the random, small-world and preferential-attachment models "
-            f"each get at most {count} right."
+            f"No classic model fits it: the {listed(list(verdicts))} models each miss at least "
+            f"{fewest} of {total} features."
         )
-    if len(best) == len(score):
-        return f"The {listed(best)} models each get {count} right."
-    was_fitted = any("fitted" in classics.verdicts[model].values() for model in best)
-    fitted = " (the small world's clustering by fitting)" * was_fitted
-    verb = "models come closest, each with" if len(best) > 1 else "model comes closest, with"
-    return f"Of three classic models, the {listed(best)} {verb} {count} right{fitted}."
+    best = [model for model in close if len(misses[model]) == fewest]
+    was_fitted = any("fitted" in verdicts[model] for model in best)
+    score = f"{total - fewest} of {total} features right"
+    score += " (the small world's clustering by fitting)" * was_fitted
+    if len(best) > 1:
+        return f"Of three classic models, the {listed(best)} models each get {score}."
+    missed = f" It misses the {listed(misses[best[0]])}." * bool(fewest)
+    return f"Of three classic models, the {best[0]} model comes closest, with {score}.{missed}"

@@ -40,6 +40,12 @@ def overview(subject: Subject) -> Section:
     finding = (
         f"It has {summary.nodes:,} nodes and {counted(summary.edges, f'{kind} edge')}, {pieces}."
     )
+    if (strong := summary.largest_strong_component) is not None:
+        finding += (
+            f" In the largest strong component, {strong:,} nodes can all reach each other."
+            if strong > 1
+            else " Its arcs form no cycle of two or more nodes."
+        )
     view = summary.view()
     blocks = [_drawing(subject), *view.all_tables(), " ".join(view.notes)]
     return Section("At a glance", blocks, [finding], summary)
@@ -63,6 +69,7 @@ def _drawing(subject: Subject) -> Picture | str:
         + f" for the {COLOURED_GROUPS} largest" * (count > COLOURED_GROUPS)
         + "."
         + " Direction is not shown." * subject.graph.directed
+        + " Weights are not used." * (subject.graph.weight is not None)
     )
     return Picture(figure, caption)
 
@@ -83,7 +90,9 @@ def degrees(subject: Subject) -> Section:
     picture = Picture(
         figure,
         "Left: the share of nodes of each degree (faint), and in logarithmic bins (joined). "
-        "Right: the share with at least each degree. Degree 0 has no place on these axes.",
+        "Right: the share with at least each degree."
+        + " Degree 0 has no place on these axes."
+        * any(not g.degree(m).all() for m in modes),
     )
 
     whole, degree = measure.degree_distribution(g), g.degree()
