@@ -60,6 +60,16 @@ def test_at_fixed_degrees_the_plot_is_of_the_farthest_statistic(ax):
         result["triangles"]
 
 
+def test_a_known_value_is_not_measured_again():
+    def edges(g):
+        assert g is not KARATE
+        return g.n_edges
+
+    model = ErdosRenyi(34, 70)
+    row = nw.compare(KARATE, model, statistics=edges, samples=2, observed={"edges": 78})["edges"]
+    assert (row.observed, row.mean) == (78, 70)
+
+
 def test_theory_stands_beside_our_measures_only():
     def transitivity(g):
         return 0.0
@@ -97,6 +107,7 @@ def test_the_three_degree_laws_agree_for_a_sample_of_the_model(ax):
         (KARATE, {"statistics": ["girth"]}, "no measure is named 'girth'"),
         (KARATE, {"statistics": [lambda g: g.degree()]}, "one number"),
         (KARATE, {"statistics": [lambda g: 1, lambda g: 2]}, "label them"),
+        (KARATE, {"observed": {"girth": 3}}, "a key of observed must be one of"),
         (KARATE, {"samples": 1}, "at least 2"),
     ],
 )

@@ -57,8 +57,11 @@ class Classics(Result):
         return View("Three models", {}, [Table(("", "observed", *self.comparisons), rows)], notes)
 
 
-def beside_classics(g: Graph, *, rng: Seed = None) -> Classics:
-    """Compare an undirected simple graph of six or more nodes with the three models."""
+def beside_classics(g: Graph, *, path_length: float | None = None, rng: Seed = None) -> Classics:
+    """Compare an undirected simple graph of six or more nodes with the three models.
+
+    Its mean `path_length` is measured if it is not given.
+    """
     n, degree = g.n_nodes, mean_degree(g)
     small_world, fitted = _small_world(g)
     models: dict[str, Model] = {
@@ -68,7 +71,11 @@ def beside_classics(g: Graph, *, rng: Seed = None) -> Classics:
     }
     rng = np.random.default_rng(rng)
     samples = int(np.clip(1e6 / (n + g.n_edges), 5, 30))
-    comparisons = {name: compare(g, m, samples=samples, rng=rng) for name, m in models.items()}
+    known = {} if path_length is None else {"mean_path_length": path_length}
+    comparisons = {}
+    for name, model in models.items():
+        comparisons[name] = compare(g, model, samples=samples, rng=rng, observed=known)
+        known = {s.name: s.observed for s in comparisons[name].statistics}
     verdicts = {
         model: {
             name: _verdict(comparison[name])

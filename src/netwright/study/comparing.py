@@ -1,7 +1,7 @@
 """Measure a network and a model's samples alike."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import partial
@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from netwright import measure
-from netwright.core.checks import require_count
+from netwright.core.checks import require_choice, require_count
 from netwright.core.convert import as_graph
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph, Mode
@@ -43,6 +43,7 @@ def compare(
     samples: int | None = None,
     rng: Seed = None,
     executor: Executor | None = None,
+    observed: Mapping[str, float] | None = None,
 ) -> Comparison:
     """Measure a network and a model's samples alike, and say how far apart they are.
 
@@ -60,6 +61,8 @@ def compare(
     executor
         Where to draw the samples: an Executor or a Dask Client. By default, on this
         machine's threads. The answer is the same either way.
+    observed
+        The network's own values of any statistics that are already known, by their labels.
 
     Examples
     --------
@@ -80,7 +83,7 @@ def compare(
     theory = model.theory()
     mode: Mode = theory.degree_mode  # type: ignore[assignment]
     rng = np.random.default_rng(rng)
-    observed = [_sharpened(one, g)(g, rng) for one in measures]
+    own = _observe(g, measures, observed or {}, rng)
 
     seeds = rng.integers(2**63, size=samples)
     batches = np.array_split(seeds, int(np.clip(samples * (size + 2000) / 1e5, 1, samples)))
@@ -93,7 +96,7 @@ def compare(
     table = np.array(values)
     rows = tuple(
         _statistic(one, value, column, theory)
-        for one, value, column in zip(measures, observed, table.T, strict=True)
+        for one, value, column in zip(measures, own, table.T, strict=True)
     )
     notes += tuple(
         f"{s.name} is undefined in {samples - s.samples:,} samples, which its row leaves out."
@@ -112,6 +115,17 @@ def _default_measures(g: Graph) -> tuple[list[Measure], tuple[str, ...]]:
     which = "Path" if affordable_sources(g, EXACT_STEPS) else "Simulated path"
     note = f"{which} lengths are estimated from {sources or 0:,} random sources in each network."
     return measures, (note,) if sources else ()
+
+
+def _observe(
+    g: Graph, measures: Sequence[Measure], known: Mapping[str, float], rng: np.random.Generator
+) -> list[float]:
+    for name in known:
+        require_choice("a key of observed", name, [one.name for one in measures])
+    return [
+        float(known[one.name]) if one.name in known else _sharpened(one, g)(g, rng)
+        for one in measures
+    ]
 
 
 def _sharpened(one: Measure, g: Graph) -> Measure:

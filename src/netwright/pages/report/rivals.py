@@ -18,7 +18,8 @@ def section(subject: Subject) -> Section:
     """What each model gets right and wrong."""
     if subject.graph.n_nodes < _SMALLEST:
         return Section(_TITLE, [f"With under {_SMALLEST} nodes, the models cannot be told apart."])
-    classics = beside_classics(subject.skeleton, rng=subject.rng("classics"))
+    length = None if subject.graph.directed else subject.summary.paths.mean
+    classics = beside_classics(subject.skeleton, path_length=length, rng=subject.rng("classics"))
     figure, axes = style.panels(3, size=(3.1, 2.9))
     for ax, (name, comparison) in zip(axes, classics.comparisons.items(), strict=True):
         comparison.plot_degrees(ax).set_title(name, loc="left", fontsize=10)

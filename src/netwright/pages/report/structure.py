@@ -24,7 +24,9 @@ def reading(subject: Subject) -> Section:
         "edge columns": ", ".join(g.edges) or "none",
         "node columns": ", ".join(g.nodes) or "none",
     }
-    notes = [" ".join(provenance.notes)] * bool(provenance.notes)
+    hint = "If each row points from its first node to its second, pass --directed."
+    assumed = provenance.format and provenance.direction == "assumed"
+    notes = [" ".join([*provenance.notes, *[hint] * bool(assumed)])] * bool(provenance.notes)
     return Section("How it was read", [*notes, Table((), list(facts.items()))])
 
 
