@@ -229,6 +229,20 @@ def test_schedule():
     assert_follows(Growth(4, schedule, attractiveness=0.5, aging=1, fitness=ETA[:4]), law)
 
 
+def test_schedule_draws_two_open_ends_as_a_pair():
+    """The hub of a path has little room left, so it gets less than its share of the weight."""
+    schedule = Schedule([1, 2, -1, -1], [0, 0, -1, -1], [0, 0, 1, 1], [0] * 4)
+    weight = [ETA[node] * (k + 0.5) for node, k in enumerate([2, 1, 1, 0])]
+
+    def move(edges):
+        free = {(v, u) for u, v in combinations(range(4), 2)} - set(standing(edges))
+        return {put(edges, edge(u, v, 1)): weight[u] * weight[v] for u, v in free}
+
+    law = repeat({(edge(1, 0, 0), edge(2, 0, 0)): 1.0}, 2, move)
+    law = evolve(law, lambda edges: {(edges, ()): 1})
+    assert_follows(Growth(4, schedule, attractiveness=0.5, fitness=ETA[:4]), law)
+
+
 def test_extended_barabasi_albert():
     p, q = 0.1, 0.1
 

@@ -33,8 +33,9 @@ class Schedule:
     """When each node arrives and each link is made, with the ends that `Growth` is to draw.
 
     Links at one time make one step, in which weights are frozen. A node can be drawn at any time
-    after its birth. Where both ends of a link are drawn, the target is drawn among the nodes that
-    the source may join. A link that has no such node is left out.
+    after its birth. Where a link has two draws of its own, a free pair is drawn in proportion to
+    the product of its weights. Otherwise, or once 1,000 pairs were refused, each end in turn is
+    drawn among the nodes that it may take. A link that has no such node is left out.
 
     Parameters
     ----------

@@ -31,6 +31,8 @@ from netwright.models.growth.sum_tree import draw_leaves, fetch_leaf, get_leaf, 
 # Entries of `Scales.counts`; after them come the nodes that have passed each rise of the aging law.
 ROW, STALE, PROPOSED, AT_RISK = range(4)
 OPEN = -1
+_ANY_END = -1  # every node may take it
+_PAIR_TRIES = 1000
 # What is kept of a node shares one line of the cache. The arrays by node are its columns.
 RECORD = np.dtype(
     [
@@ -142,7 +144,7 @@ def _propose(scales: Scales, net: Network, end: int, size: int) -> None:
     scales.counts[PROPOSED] = found
     for place in range(found if found > 1 else 0):
         node = scales.proposed[place]
-        fetch_pair(net, as_int(scales.script.ends[end ^ 1]), node)
+        fetch_pair(net, as_int(scales.script.ends[max(end, 0) ^ 1]), node)
         fetch_node(scales, node)
 
 
@@ -177,28 +179,48 @@ def _renew(scales: Scales, law: Law, net: Network, step: int) -> None:
 
 
 @inline
+def _is_own_draw(script: Script, end: int) -> bool:
+    return bool(script.ends[end] == OPEN and script.same[end] < 0)
+
+
+@inline
+def _settle(script: Script, end: int, node: int) -> None:
+    """Give the node this end, and every other that shares its draw."""
+    while end >= 0:
+        script.ends[end] = node
+        end = script.same[end]
+
+
+@inline
 def link_from_tree(scales: Scales, law: Law, net: Network, step: int, to_come: int) -> None:
-    """Make the script's next link or, past its end, one more from this step's newcomer."""
+    """Make the script's next link or, past its end, one more from this step's newcomer.
+
+    Where both ends are open, both are drawn afresh until they are a free pair: or else a hub that
+    has joined nearly every node would go on taking links. The last try keeps its source.
+    """
     script = scales.script
     last = len(script.ends) // 2 - 1
     row = min(scales.counts[ROW], last)
+    source, target = 2 * row, 2 * row + 1
     scales.counts[ROW] += 1
     # What was refused for a newcomer stays refused for the rest of its links.
-    renew = row < last or script.ends[2 * row] != step
+    renew = row < last or script.ends[source] != step
     if row == last:
-        script.ends[2 * row], script.ends[2 * row + 1] = step, OPEN
-    for end in range(2 * row, 2 * row + 2):
-        if script.ends[end] == OPEN:
-            if renew:
-                _renew(scales, law, net, step)
-            node = _draw(scales, law, net, step, end, to_come)
-            if node < 0:
-                return
-            shared = end
-            while shared >= 0:
-                script.ends[shared] = node
-                shared = script.same[shared]
-    u, v = as_int(script.ends[2 * row]), as_int(script.ends[2 * row + 1])
+        script.ends[source], script.ends[target] = step, OPEN
+    paired = _is_own_draw(script, source) and _is_own_draw(script, target)
+    for tries_left in range(_PAIR_TRIES if paired else 0, -1, -1):
+        for end in range(source, target + 1):
+            if script.ends[end] == OPEN:
+                if renew:
+                    _renew(scales, law, net, step)
+                node = _draw(scales, law, net, step, _ANY_END if tries_left else end, to_come)
+                if node < 0:
+                    return
+                _settle(script, end, node)
+        u, v = as_int(script.ends[source]), as_int(script.ends[target])
+        if not tries_left or free_slot(net, u, v) >= 0:
+            break
+        script.ends[source] = script.ends[target] = OPEN
     draws_again = row == last and to_come > 1 and not net.multi
     if draws_again and 8 * get_leaf(scales.tree, v) > total(scales.tree):
         set_leaf(scales.tree, v, 0.0)  # or the next draw might well be this hub again
