@@ -212,6 +212,22 @@ def read_parquet():
     )
 
 
+@case("Read an adjacency matrix, 1,000 nodes", target=2)
+def read_adjacency():
+    hubs(1000).to_igraph().write_adjacency(path := str(FOLDER / "matrix.txt"))
+    return reading(path, igraph=igraph.Graph.Read_Adjacency)
+
+
+@case("Read a workbook, 2e4 edges against 2e3", at_most=15)
+def read_workbook():
+    def book(n):
+        path = FOLDER / f"{n}.xlsx"
+        pd.DataFrame(rows(n).to_dict(as_series=False)).to_excel(path, index=False)
+        return lambda: nw.read(path)
+
+    return {"netwright": book(5000), "netwright, a tenth": book(500)}
+
+
 @case("Read a table of numbers, 1e6 rows against 1e5", at_most=15)
 def table():
     values = pl.DataFrame({"size": np.random.default_rng(0).pareto(1.5, 1_000_000)})
@@ -334,6 +350,14 @@ def to_igraph():
     return {
         "netwright": attributed().to_igraph,
         "igraph, from NetworkX": lambda: igraph.Graph.from_networkx(peer),
+    }
+
+
+@case("To a frame, 1e5 edges", target=2)
+def to_frame():
+    return {
+        "netwright": attributed().to_frame,
+        "igraph": attributed().to_igraph().get_edge_dataframe,
     }
 
 

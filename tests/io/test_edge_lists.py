@@ -256,3 +256,20 @@ def test_standard_input_and_output(cli, monkeypatch):
 def test_a_missing_file(cli, tmp_path):
     done = cli("convert", tmp_path / "nowhere.csv", "-")
     assert done.status == 2 and "nowhere.csv: cannot be read" in done.err
+
+
+def test_a_no_break_space_in_a_name_is_a_space(read):
+    g = read("source,target\nOld\xa0Mill,a\nb,Old Mill\n")
+    assert g.names.tolist() == ["Old Mill", "a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("text", "is_mirrored"),
+    [
+        ("1 2\n2 1\n2 3\n3 2\n", True),
+        ("1 2\n1 2\n2 3\n3 2\n", False),
+        ("1 2\n2 1\n2 1\n3 2\n", False),
+    ],
+)
+def test_the_note_on_edges_that_are_listed_both_ways(read, text, is_mirrored):
+    assert ("both ways" in read(text).provenance.notes[-1]) == is_mirrored

@@ -1,15 +1,17 @@
 import gzip
 import json
 from datetime import datetime
+from xml.parsers import expat
 
 import igraph
 import networkx as nx
 import numpy as np
+import polars as pl
 import pytest
 from scipy.io import mmwrite
 
 import netwright as nw
-from netwright.io import opening
+from netwright.io import opening, tree
 
 MTX = "%%MatrixMarket matrix coordinate pattern general\n"
 
@@ -134,6 +136,17 @@ def test_any_attribute_can_be_the_weight(read):
         ("a", "graph [\nnode [ id 1 ]\nnode [ id 1 ]\n]", "line 3: a second node"),
         ("a", "graph [ node [ id 1 ]", "cut short"),
         ("a", "<graphml>\n<graph>\n<hyperedge/></graph></graphml>", "line 3"),
+        ("a", "graph [\nnode [ id 1\nid 2 ] ]", "line 3: 'id' is given twice"),
+        ("a", "graph [\r\nnode [ id 1 ]\r\n7 ]", "line 3: expected a key"),
+        ("a", '\n\n<graphml><graph>\n<node id="a" id="b"/></graph></graphml>', "line 4.*duplicate"),
+        ("a", '<!DOCTYPE a [<!ATTLIST edge directed CDATA "true">]><graphml/>', "default"),
+        (
+            "a",
+            '<!DOCTYPE a SYSTEM "a"><graphml><graph><node id="&a;"/></graph></graphml>',
+            "entity",
+        ),
+        ("a", '{"links": [\n{"source": 1, "target": 02}]}', "line 2: the JSON"),
+        ("a", '{"links": [\n{"source": 1, "target": 2},]}', "line 2: the JSON"),
         ("a", '{"name": "settings"}', "not node-link"),
     ],
     ids=lambda value: value[:20],
@@ -147,3 +160,107 @@ def test_a_file_that_unpacks_out_of_all_proportion(read, monkeypatch):
     monkeypatch.setattr(opening, "FREELY_UNPACKED", 1000)
     with pytest.raises(nw.InputError, match="unpacks to more"):
         read(gzip.compress(b"1 2\n" * 100_000))
+
+
+XML = """<?xml version="1.0"?><graphml><!-- a-b --><key id="k" attr.name="note"/><graph>
+<node id='a&amp;é'><data key="k">x&lt;<![CDATA[<y>]]><!--c-->\r\nz</data></node><node id="b\tc"
+/><edge source="a&#38;&#233;" target="b c"/></graph></graphml>"""
+PLAIN_XML = '<graphml><!-- a --><graph><node id="a" b="1"/> <node id="b"></node></graph></graphml>'
+
+
+def parse_xml(text):
+    expat.ParserCreate().Parse(text, True)
+
+
+def test_xml_is_decoded_and_spellings_of_an_id_are_one_node(read, rows):
+    g = read(XML)
+    assert rows(g) == [("a&é", "b c")] and g.nodes["note"].tolist() == ["x<<y>\nz", None]
+
+
+@pytest.mark.parametrize(
+    ("text", "parse"),
+    [
+        (XML, parse_xml),
+        (PLAIN_XML, parse_xml),
+        ('{"a": [1, {}], "links": [{"source": "\\"", "target": 2, "b": null}]}', json.loads),
+    ],
+    ids=["xml", "plain xml", "json"],
+)
+def test_damage_is_what_the_standard_library_calls_damage(text, parse):
+    rng = np.random.default_rng(0)
+    strays = [*"<>/=\"'&;!?-[]{},:\\ 1a\x01\ufffe", "", "--", "]]>", "<a>", "</a>", " b='2'"]
+    for at in rng.integers(6, len(text), size=400):
+        changed = text[:at] + strays[rng.integers(len(strays))] + text[at + rng.integers(2) :]
+        content, message = opening.Content(changed.encode(), "a", ""), ""
+        try:
+            nw.read(content, format="json" if parse is json.loads else "graphml")
+        except nw.InputError as error:
+            message = str(error)
+        try:
+            parse(changed)
+        except (expat.ExpatError, ValueError):
+            assert "damaged" in message, changed
+        else:
+            assert "damaged" not in message, changed
+
+
+@pytest.mark.parametrize("write", [nx.write_gml, nx.write_graphml, nx.write_gexf, write_json])
+def test_many_names_scanned_in_small_pieces(write, tmp_path, monkeypatch):
+    monkeypatch.setattr(tree, "_BLOCK", 1000)
+    peer = nx.relabel_nodes(nx.path_graph(1500), lambda node: "n" * (node % 20) + str(node))
+    write(peer, path := tmp_path / "a")
+    g = nw.read(path)
+    assert g.names.tolist() == list(peer) and list(g.to_networkx().edges) == list(peer.edges)
+
+
+def test_text_denser_than_the_first_table(read):
+    g = read('{"links":[{"source":1,"target":2,"a":[' + "1," * 999 + "1]}]}")
+    assert g.edges["a"][0] == [1] * 1000
+
+
+def test_gml_lists_and_nested_keys(read):
+    g = read(
+        'graph [ node [ id 1 a 1 a 2.5 at [ x 1 ] ] node [ id 2 a "_networkx_list_start" a 3 ] ]'
+    )
+    assert (g.nodes["a"].tolist(), g.nodes["at_x"].tolist()) == ([[1, 2.5], [3]], [1, None])
+
+
+def test_yed_labels_and_a_default_for_all(read):
+    g = read(
+        '<graphml><key id="d"><default>x</default></key><key id="y" for="node"/><graph>'
+        '<node id="0"><data key="y"><y:Shape><y:NodeLabel>Ann<y:LabelModel/></y:NodeLabel></y:Shape>'
+        '</data></node><edge source="0" target="1"/></graph></graphml>'
+    )
+    assert g.nodes["label"].tolist() == ["Ann", None]
+    assert (g.nodes["d"].tolist(), g.edges["d"].tolist()) == (["x", "x"], ["x"])
+
+
+def test_rustworkx_json_has_its_attributes_under_data(read, rows):
+    g = read(
+        '{"multigraph":true,"nodes":[{"id":0,"data":{"k":"a"}},{"id":1,"data":null}],'
+        '"links":[{"source":0,"target":1,"id":0,"data":{"weight":"1.5"}}]}'
+    )
+    assert rows(g) == [("0", "1", 1.5)] and g.nodes["k"].tolist() == ["a", None]
+
+
+def test_parquet_types_that_other_tools_write(tmp_path, rows):
+    frame = pl.DataFrame(
+        {
+            "source": [b"a", b"b"],
+            "target": pl.Series(["b", "c"], dtype=pl.Categorical),
+            "Type": pl.Series(["Directed"] * 2, dtype=pl.Categorical),
+            "id": [2**60 + 1, None],
+            "key": pl.Series([1, 2], dtype=pl.Int128),
+            "wait": pl.Series([10**6, None], dtype=pl.Duration),
+            "tags": [["x"], []],
+            "__index_level_0__": [4, 7],
+        }
+    )
+    frame.write_parquet(path := tmp_path / "a.parquet")
+    g = nw.read(path)
+    assert rows(g) == [("a", "b"), ("b", "c")] and g.directed
+    kept = [g.edges[name].tolist() for name in ("id", "key", "wait", "tags")]
+    assert kept == [[2**60 + 1, None], [1, 2], ["PT1S", None], [["x"], []]]
+    pl.DataFrame({"source": [1.0, np.nan], "target": [2.0, 1]}).write_parquet(path)
+    with pytest.raises(nw.InputError, match="line 2 has no source"):
+        nw.read(path)

@@ -214,3 +214,19 @@ def test_births_are_lost_only_if_the_times_do_not_tell_them(tmp_path):
     nw.write(g.with_nodes({"birth": [0, 1, 2]}), tmp_path / "a.csv")
     with pytest.raises(nw.InputError, match="'birth'"):
         nw.write(g.with_nodes({"birth": [1, 1, 1]}), tmp_path / "a.csv")
+
+
+@pytest.mark.parametrize("suffix", ["graphml", "gexf", "gml"])
+def test_many_lines_with_gaps_and_a_very_long_one(suffix, tmp_path):
+    n = 10_000
+    g = nw.Graph(np.arange(1, n), np.arange(n - 1), names=["x" * 2**21, *map(str, range(1, n))])
+    g = g.with_edges({"note": [None if edge % 3 else f"e{edge}" for edge in range(n - 1)]})
+    nw.write(g, path := tmp_path / f"a.{suffix}")
+    assert contents(nw.read(path)) == contents(g)
+
+
+def test_durations(tmp_path):
+    g = nw.Graph([0], [1], names=["a", "b"]).with_edges({"wait": np.array([90], "m8[s]")})
+    for suffix, expected in (("parquet", g.edges["wait"]), ("csv", ["PT1M30S"])):
+        nw.write(g, path := tmp_path / f"a.{suffix}")
+        assert list(nw.read(path).edges["wait"]) == list(expected)

@@ -263,7 +263,17 @@ def table_columns(table: Any) -> dict[str, Any]:
     for series in frame.iter_columns():
         if isinstance(series.dtype, narwhals.Datetime) and series.dtype.time_zone:
             series = series.dt.convert_time_zone("UTC").dt.replace_time_zone(None)
-        column = np.array(series.to_numpy())
+        has_gaps = series.dtype.is_integer() and 0 < series.null_count() < len(series)
+        is_wide = series.dtype in (narwhals.Int128, narwhals.UInt128)
+        if is_wide or (
+            has_gaps and max(series.max(), -int(series.min())) > 2**53
+        ):  # floats would round
+            gaps = series.is_null().to_list()
+            column = column_of(
+                [None if gap else v for v, gap in zip(series.to_list(), gaps, strict=True)]
+            )
+        else:
+            column = np.array(series.to_numpy())
         if column.dtype.kind in "OUT":
             column = column.astype(object, copy=False)
             column[series.is_null().to_numpy()] = None

@@ -24,6 +24,8 @@ def series_of(name: str, column: Array) -> pl.Series:
 
     if column.dtype.kind == "M" and np.datetime_data(column.dtype)[0] not in ("D", "us", "ns"):
         column = column.astype("datetime64[us]")
+    if column.dtype.kind == "m" and np.datetime_data(column.dtype)[0] not in ("us", "ns"):
+        column = column.astype("timedelta64[us]")
     if column.dtype.kind != "O":
         return pl.Series(name, column)
     values = column.tolist()

@@ -20,9 +20,12 @@ def number_ends(source: Column, target: Column) -> tuple[Nodes, Nodes, Array | D
         ids, numbers = rank_integers(source.values.to_numpy(), target.values.to_numpy())
         return numbers[0], numbers[1], Deferred(ids, names_from)
     texts = pl.concat([source.texts, target.texts])
-    # An accent may be one character or two. Both are one name, spelled with one if it ever is.
+    # An accent may be one character or two, and a space may be a no-break one. Such spellings are
+    # one name, which has the plainer of them if that is ever used.
     is_ascii = texts.str.len_bytes().sum() == texts.str.len_chars().sum()
-    composed = texts if is_ascii else texts.str.normalize("NFC")
+    composed = (
+        texts if is_ascii else texts.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
+    )
     kinds = _kinds(composed)
     ends = source.by_row(kinds[: len(source.values)]), target.by_row(kinds[len(source.values) :])
     order = _by_first_appearance(ends, int(kinds.max()) + 1)

@@ -171,8 +171,14 @@ def _columns(tree: Tree, fields: dict[str, Given], length: int) -> dict[str, Arr
         given: list[list[Any]] = [[] for _ in range(length)]
         for row, value in zip(rows.tolist(), tree.values(items).tolist(), strict=True):
             given[row].append(value)
-        columns[key] = column_of([each if len(each) > 1 else [*each, None][0] for each in given])
+        columns[key] = column_of(list(map(_one_or_list, given)))
     return columns
+
+
+def _one_or_list(values: list[Any]) -> Any:
+    if values[:1] == ["_networkx_list_start"]:  # how NetworkX marks a list of one
+        return values[1:]
+    return values if len(values) > 1 else next(iter(values), None)
 
 
 def _decode(joined: str) -> list[Any]:

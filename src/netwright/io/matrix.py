@@ -83,9 +83,11 @@ def _labelled(table: Cells, choices: Choices) -> Rows | None:
         return _if_sure(_entries(body, len(top), 0, choices), _labels(top, table), is_asked)
     if (has_corner and side.max() < 0 and len(top) > 2) or (is_asked and not _is_numeric(table, 0)):
         if not is_asked:
+            odd = [*np.setdiff1d(side, top), *np.setdiff1d(top[1:], side)][:1]
+            example = "".join(f", such as {quoted(table.words.text(code))}" for code in odd)
             raise InputError(
                 f"line {table.lines[0]} heads a matrix whose rows and columns have different "
-                f"labels; if they are the two sides of a bipartite network, use "
+                f"labels{example}; if they are the two sides of a bipartite network, use "
                 f"{option('format', 'matrix')}"
             )
         entries = _entries(body, len(top) - 1, 1, choices)

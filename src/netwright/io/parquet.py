@@ -135,7 +135,7 @@ def _frame(columns: Mapping[str, Array], losses: Losses) -> tuple[pl.DataFrame, 
         kind = column.dtype.str
         if column.dtype.kind == "O" and set(map(type, column.tolist())) <= {str, type(None)}:
             kind, series = "text", pl.Series(name, column.tolist(), pl.String)
-        elif column.dtype.kind in "biufM":
+        elif column.dtype.kind in "biufMm":
             series = series_of(name, column)
         elif (literals := _literals(column)) is not None:
             kind, series = "literal", pl.Series(name, literals, pl.String)

@@ -29,7 +29,9 @@ _NAMED = {
     "weight": re.compile(r"(?i)(edge.?)?weights?( ?[(\[].*)?"),
     "time": re.compile(r"(?i)(unix.?)?time(.?stamp)?( ?[(\[].*)?|date(.?time)?|ts|epoch|year"),
 }
-_NOT_A_MEASURE = re.compile(r"(?i)(.*[-_ ])?(id|key|label|index|type|layer|code)")
+_NOT_A_MEASURE = re.compile(
+    r"(?i)(.*[-_ ])?(id|key|label|index|type|layer|code)|__index_level_\d+__"
+)
 _EPOCH_SECONDS = (1e8, 4.2e9)  # 1973 to 2103
 
 

@@ -119,8 +119,8 @@ def rows_by_id(
             f"{place_of('node', row)}: a second node has the id {quoted(ids[nodes[row]])}"
         )
     if len(ids) > n_nodes and not declare:
-        place = place_of("edge", int((ends == n_nodes).argmax()) // 2)
-        raise InputError(f"{place}: an edge names {quoted(ids[n_nodes])}, which is no node's id")
+        where = place_of("edge", int((ends == n_nodes).argmax()) // 2)
+        raise InputError(f"{where}: an edge names {quoted(ids[n_nodes])}, which is no node's id")
     if len(set(map(type, ids))) > 1 and len(set(map(str, ids))) < len(ids):
         raise InputError("two nodes have ids that differ only in their type, such as 1 and '1'")
     names = Deferred(np.fromiter(ids, object, len(ids)), _as_text)

@@ -40,6 +40,8 @@ def simplified(g: Graph) -> Graph:
             asymmetric |= differ
             if one_way is not None and len(one_way) == len(edges["weight"]):
                 edges["weight"], how = one_way, "; each edge is listed both ways and weighed once"
+        elif not g.directed and repeats == len(edges["source"]) and _is_mirrored(few, first):
+            how = "; each edge is listed both ways"
         how += "" if g.time is None else "; a merged edge keeps its earliest time"
         notes.append(f"Merged {counted(repeats, 'repeated row')}{how}.")
     if "weight" in edges and not np.isfinite(edges["weight"]).all():
@@ -111,6 +113,14 @@ def _sift(source: Nodes, target: Nodes, directed: bool, marks: Array, rows: Node
 def _mix(u: int, v: int, directed: bool) -> int:
     low, high = (u, v) if directed else (min(u, v), max(u, v))
     return (low * 0x4F1BBCDCBFA53E0B ^ high) * 0x2545F4914F6CDD1D >> 29
+
+
+def _is_mirrored(g: Graph, first: Nodes) -> bool:
+    """Whether no row is repeated twice, and each repeat runs the other way."""
+    repeats = (first >= 0) & (first != np.arange(g.n_edges, dtype=np.int32))
+    firsts, is_repeated = first[repeats], np.zeros(g.n_edges, bool)
+    is_repeated[firsts] = True
+    return is_repeated.sum() == len(firsts) and np.array_equal(g.source[repeats], g.target[firsts])
 
 
 def _mirror(g: Graph, first: Nodes, weight: Floats) -> tuple[Floats | None, bool]:

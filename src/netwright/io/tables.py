@@ -160,8 +160,28 @@ def parquet_table(data: bytes, origin: str, choices: Choices) -> Table:
     if not frame.width:
         raise InputError("the Parquet file has no columns")
     rows, choices = np.arange(1, frame.height + 1), replace(choices, decimal=choices.decimal or ".")
-    columns = [Column(series.name, series, None, rows, origin, choices) for series in frame]
+    columns = [Column(series.name, _plain(series), None, rows, origin, choices) for series in frame]
     return Table(columns, True, [])
+
+
+def _plain(series: pl.Series) -> pl.Series:
+    """A column of a type that a text table could give, or else a nested one."""
+    if series.dtype.is_float():
+        return series.fill_nan(None)
+    if series.dtype == pl.Duration:
+        return series.dt.to_string("iso")
+    if series.dtype in (
+        pl.Categorical,
+        pl.Enum,
+        pl.Decimal,
+        pl.Int128,
+        pl.UInt128,
+        pl.Time,
+        pl.Binary,
+    ):
+        with suppress(pl.exceptions.PolarsError):  # bytes that are not text
+            return series.cast(pl.String)
+    return series
 
 
 @contextmanager
@@ -216,6 +236,8 @@ def safe_text(series: pl.Series, separator: str) -> pl.Series:
     """A column with its text guarded against spreadsheets, and quoted where it must be."""
     if series.dtype == pl.Datetime and series.dtype.time_zone:  # type: ignore[attr-defined]
         return series.dt.convert_time_zone("UTC")
+    if series.dtype == pl.Duration:
+        return series.dt.to_string("iso")
     if series.dtype.is_nested() or series.dtype == pl.Object:
         series = pl.Series(
             series.name, [v if v is None else str(v) for v in series.to_list()], pl.String

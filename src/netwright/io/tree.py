@@ -281,17 +281,17 @@ def word_at(data: Array, at: int, stop: int) -> Any:
 
 
 @inline
-def are_alike(data: Array, start: int, stop: int, other: int) -> bool:
+def are_alike(data: Array, start: Any, stop: Any, other: Any) -> bool:
     """Whether a span's bytes stand at another place too."""
     if other + stop - start > len(data):
         return False
     while start < stop and word_at(data, start, stop) == word_at(data, other, other + stop - start):
         start, other = start + 8, other + 8
-    return start >= stop
+    return bool(start >= stop)
 
 
 @inline
-def _key(data: Array, start: int, stop: int) -> Any:
+def _key(data: Array, start: Any, stop: Any) -> Any:
     """Up to eight bytes are their own key. More have a hash, whose first byte is zero."""
     key = word_at(data, start, stop) if start < stop else np.uint64(0)
     while start + 8 < stop:
