@@ -44,6 +44,12 @@ def fit_calls(values: np.ndarray, discrete: bool) -> Calls:
     return {"netwright": lambda: nw.infer.tail(values, discrete=discrete).gamma, "powerlaw": peer}
 
 
+def igraph_fit_calls(values: np.ndarray, discrete: bool) -> Calls:
+    """igraph cannot skip its p-value, so its quickest fit also draws one replicate."""
+    peer = p_value_calls(values, discrete, 1)["igraph"]
+    return {"netwright": lambda: nw.infer.tail(values, discrete=discrete).gamma, "igraph": peer}
+
+
 def tenfold(call, large, small) -> Calls:
     return {"netwright": lambda: call(large), "netwright at a tenth": lambda: call(small)}
 
@@ -86,6 +92,26 @@ def fit_cities():
 @case("Tail fit, degrees of 1e5 nodes", target=20)
 def fit_degrees():
     return fit_calls(hubs(100_000).degree(), True)
+
+
+@case("Tail fit beside igraph, word counts", target=2)
+def igraph_words():
+    return igraph_fit_calls(numbers("words"), True)
+
+
+@case("Tail fit beside igraph, city populations", target=2)
+def igraph_cities():
+    return igraph_fit_calls(numbers("cities"), False)
+
+
+@case("Tail fit beside igraph, degrees of 1e5 nodes", target=2)
+def igraph_degrees():
+    return igraph_fit_calls(hubs(100_000).degree(), True)
+
+
+@case("Tail fit beside igraph, 211 blackouts", target=2)
+def igraph_blackouts():
+    return igraph_fit_calls(numbers("blackouts"), False)
 
 
 @case("Tail fit with four rivals, word counts", target=2)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from netwright.core.errors import ConvergenceError
+from netwright.core.progress import Progress
 from netwright.core.types import Floats
 
 _MEMORY, _MAX_STEPS = 10, 10_000
@@ -29,22 +30,24 @@ def maximise(function: Callable[[Floats], Point], x: Floats, what: str, toleranc
     """Climb from x until the gain in sight is below `tolerance`, or raise ConvergenceError."""
     here = function(x)
     past: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)
-    for _ in range(_MAX_STEPS):
-        direction = _direction(here, past)
-        promise = float(here.gradient @ direction)
-        if promise < tolerance:
-            return here
-        there = _line_search(function, here, direction, promise)
-        if there is not None:
-            moved, turned = there.x - here.x, here.gradient - there.gradient
-            past.append((moved, turned, float(moved @ turned)))
-            here = there
-        elif promise < 100 * _ROUNDING:
-            return here
-        elif past:
-            past.clear()
-        else:
-            break
+    with Progress(f"Fitting {what}") as bar:
+        for _ in range(_MAX_STEPS):
+            direction = _direction(here, past)
+            promise = float(here.gradient @ direction)
+            if promise < tolerance:
+                return here
+            there = _line_search(function, here, direction, promise)
+            if there is not None:
+                moved, turned = there.x - here.x, here.gradient - there.gradient
+                past.append((moved, turned, float(moved @ turned)))
+                here = there
+            elif promise < 100 * _ROUNDING:
+                return here
+            elif past:
+                past.clear()
+            else:
+                break
+            bar.advance()
     raise ConvergenceError(f"the fit of {what} did not converge")
 
 

@@ -37,8 +37,9 @@ class Candidate:
         The number of gamma laws that are mixed in the law of fitness; 0 without fitness.
     alpha_error, attractiveness_error, aging_error, fitness_shape_error
         Standard errors, which assume that the law is true.
-    log_likelihood, aic
-        On all events, with fitness integrated out.
+    log_likelihood, aic, bic
+        On all events, with fitness integrated out. BIC charges 10 for each gamma law past the
+        first, in place of its three parameters.
     held_out, held_out_error
         The log-probability of a later event, in nats, less that under the first law that was
         fitted (uniform attachment, by default), and its standard error.
@@ -57,6 +58,7 @@ class Candidate:
     n_parameters: int
     log_likelihood: float
     aic: float
+    bic: float
     held_out: float | None
     held_out_error: float | None
 
@@ -106,6 +108,7 @@ def candidate(one: Fit, contest: Contest, baseline: Fit) -> Candidate:
         one.n_parameters,
         one.log_likelihood,
         2 * (one.n_parameters - one.log_likelihood),
+        contest.bic(one),
         *(contest.lead(one, baseline) if one in contest.scores else (None, None)),
     )
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from netwright.core.caching import cached
+from netwright.core.progress import Progress
 from netwright.core.types import Floats
 from netwright.infer.attachment.ascent import Point, maximise
 from netwright.infer.attachment.curves import Curve, power_of_age
@@ -79,13 +80,13 @@ class Fit:
         fitness = nodes.mean if nodes else np.ones(self.window.n_nodes)
         return Factors(fitness, self.law.kernel(kernel)[0], self.law.aging(aging)[0])
 
-    @cached_property
+    @cached
     def covariance(self) -> Floats:
         """Of the kernel's parameters, then aging's, then the prior's; fitness is profiled out."""
         curvatures, axes, _ = self._curvature
         return np.asarray(axes / curvatures.clip(1e-8) @ axes.T)
 
-    @cached_property
+    @cached
     def _curvature(self) -> tuple[Floats, Floats, Floats]:
         """The information's eigenvalues and eigenvectors, and the directions it was found in."""
         if self.rough:  # too near to differ
@@ -246,9 +247,11 @@ class _Likelihood:
                 return np.asarray(unit * bend(np.concatenate([fixed, unit * vector]))[size:])
 
             nodes = LinearOperator((len(unit),) * 2, bend_fitness, dtype=np.float64)
-            for direction in directions:
-                pull = -unit * bend(direction)[size:]
-                direction[size:] = unit * cg(nodes, pull, rtol=1e-2, maxiter=300)[0]
+            with Progress("Finding intervals", size) as bar:
+                for direction in directions:
+                    pull = -unit * bend(direction)[size:]
+                    direction[size:] = unit * cg(nodes, pull, rtol=1e-2, maxiter=300)[0]
+                    bar.advance()
         product = directions @ np.reshape([bend(d) for d in directions], directions.shape).T
         walls = np.diag(2 * _WALL * (self.excess(x) != 0))  # these are no evidence
         return (product + product.T) / 2 - walls, directions

@@ -46,6 +46,7 @@ class FreeCurve(Result):
     low: Floats
     high: Floats
     law: Floats
+    _label: str
 
     def __call__(self, x: Floats | float) -> Floats:
         """The weight at these degrees or ages; level beyond the first and last knots."""
@@ -66,7 +67,7 @@ class FreeCurve(Result):
     def view(self) -> View:
         columns = self._columns()
         table = Table(list(columns), np.transpose(list(columns.values())).tolist())
-        return View(f"Attachment by {self.of}, with no shape assumed", tables=[table])
+        return View(f"Attachment by {self._label}, with no shape assumed", tables=[table])
 
     def to_frame(self) -> pl.DataFrame:
         """A row for each knot."""
@@ -78,7 +79,9 @@ class FreeCurve(Result):
         """The free curve with its intervals, and the best law's curve."""
         shift = self.knots[0] == 0
         x = self.knots + shift
-        ax = style.axes(ax, self.of + " + 1" * int(shift), "relative chance of a link", log="xy")
+        ax = style.axes(
+            ax, self._label + " + 1" * int(shift), "relative chance of a link", log="xy"
+        )
         ax.plot(x, self.law, color=style.RED, label="best law")
         ax.plot(
             x, self.weight, "o", color=style.BLUE, markersize=4, label="free form, 95% interval"
@@ -100,7 +103,8 @@ def free_kernel(best: Fit, lives: Lives) -> FreeCurve:
     free = fit(replace(best.law, kernel=curve, shape=_shape(best)), best.window, start)
     free = free.refined(lives)
     fitted = _summary(free, slice(len(knots) - 1), curve, best.window.draws.degree)
-    return FreeCurve("degree", np.floor(knots), *fitted)
+    label = "in-degree" if lives.events.graph.directed else "degree"
+    return FreeCurve("degree", np.floor(knots), *fitted, label)
 
 
 def free_aging(best: Fit, lives: Lives) -> FreeCurve:
@@ -112,7 +116,7 @@ def free_aging(best: Fit, lives: Lives) -> FreeCurve:
     start = best.estimate._replace(aging=curve.start)
     free = fit(replace(best.law, aging=curve, shape=_shape(best)), window, start)
     fitted = _summary(free, slice(skip, skip + len(knots) - 1), curve, window.draws.age_bin)
-    return FreeCurve("age", knots, *fitted)
+    return FreeCurve("age", knots, *fitted, "age")
 
 
 def _shape(best: Fit) -> float | None:

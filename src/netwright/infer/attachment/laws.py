@@ -84,7 +84,7 @@ class Contest:
         def refit(one: Fit) -> Fit:
             if one is best:
                 return mixed
-            if not one.n_parts or self._penalised(one) + gain < self._penalised(best):
+            if not one.n_parts or self.bic(one) - 2 * gain > self.bic(best):
                 return one  # it could not catch up
             pairs = zip(one.estimate[:2], mixed.estimate[:2], strict=True)
             kernel, aging = (new if len(new) == len(old) else old for old, new in pairs)
@@ -101,9 +101,7 @@ class Contest:
         # Not beside fitness, where an attractiveness would only stand in for a non-gamma law.
         freed = self._fit_all(["kernel", "kernel+aging"], attractive=True)
         return [
-            one
-            for one in freed
-            if one.estimate.kernel[0] > 0 and self._penalised(one) > self._penalised(best)
+            one for one in freed if one.estimate.kernel[0] > 0 and self.bic(one) < self.bic(best)
         ]
 
     def _fit_all(self, names: Sequence[str], *, attractive: bool = False) -> list[Fit]:
@@ -141,7 +139,7 @@ class Contest:
             leads = [self.lead(leader, one) for one in fits]
             close = [lead <= _SEPARATED * error + 1e-4 for lead, error in leads]
             fits = [one for one, is_close in zip(fits, close, strict=True) if is_close]
-        return max(fits, key=self._penalised)
+        return min(fits, key=self.bic)
 
     def lead(self, one: Fit, other: Fit) -> tuple[float, float]:
         """How much better one law predicts, in nats per held-out event, and the standard error."""
@@ -149,8 +147,9 @@ class Contest:
         error = gaps.std() * np.sqrt(len(gaps)) if len(gaps) > 1 else np.inf
         return float(gaps.sum()), float(error)
 
-    def _penalised(self, one: Fit) -> float:
+    def bic(self, one: Fit) -> float:
+        """Schwarz's criterion, never milder than Akaike's. Lower is better."""
         charge = max(1.0, np.log(len(self.lives.events.node)) / 2)
         further = max(0, one.n_parts - 1)  # these have three parameters each, and their own price
         price = charge * (one.n_parameters - 3 * further) + _CLEAR_GAIN * further
-        return float(one.log_likelihood - price)
+        return float(2 * (price - one.log_likelihood))

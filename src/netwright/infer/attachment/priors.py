@@ -7,12 +7,12 @@ fitness^z exp(-fitness E), so its posterior is again such a mixture.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
 
 import numpy as np
 from numpy.random import Generator
 from scipy import special
 
+from netwright.core.caching import cached
 from netwright.core.types import Floats, Integers
 from netwright.infer.attachment.ascent import Point, maximise
 
@@ -49,7 +49,7 @@ class GammaMixture:
         part = random_state.choice(self.n_parts, size, p=self.share) if self.n_parts > 1 else 0
         return random_state.gamma(self.shape[part], (self.mean / self.shape)[part], size)
 
-    @cached_property
+    @cached
     def jacobian(self) -> Floats:
         """The slopes of the parts' log shapes, shares and means: a row for each parameter."""
         k, mass = self.n_parts, (self.share * self.mean)[:, None]
@@ -92,11 +92,11 @@ class Posterior:
         table = function(self._shape + np.arange(self.events.max() + 1))
         return np.asarray((table - table[:, :1]).take(self.events, axis=1))
 
-    @cached_property
+    @cached
     def _shrinkage(self) -> Floats:
         return np.asarray(np.log1p(self.exposure / self._rate))
 
-    @cached_property
+    @cached
     def _evidence(self) -> tuple[Floats, Floats]:
         """Each node's log-likelihood with fitness integrated out, and the parts' shares in it."""
         logs = self._rise(special.gammaln) - (self._shape + self.events) * self._shrinkage
@@ -112,7 +112,7 @@ class Posterior:
     def log_likelihood(self) -> Floats:
         return self._evidence[0]
 
-    @cached_property
+    @cached
     def variance(self) -> Floats:
         return self._mix(self._means * self._scale + (self._means - self.mean) ** 2)
 

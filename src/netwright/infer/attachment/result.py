@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     import polars as pl
     from matplotlib.axes import Axes
 
-_RISING_SHOWN, _MAX_DOTS = 10, 20_000
+_RISING_SHOWN, _NAMED, _MAX_DOTS = 10, 5, 20_000
 
 
 @dataclass(frozen=True)
@@ -180,7 +180,7 @@ class GrowthFit(Result):
         return self.kernel.plot(ax)
 
     def plot_fitness(self, ax: Axes | None = None) -> Axes:
-        """Fitness against degree, with the rising nodes marked."""
+        """Fitness against degree, with the rising nodes marked, and the first five named."""
         nodes, rising = self._nodes, self._nodes.rising()[:_RISING_SHOWN]
         ax = style.axes(ax, "in-degree + 1" if self.directed else "degree", "fitness", log="xy")
         x = (nodes.degree + self.directed).clip(1)
@@ -194,6 +194,20 @@ class GrowthFit(Result):
         if len(rising):
             ax.plot(
                 x[rising], nodes.fitness[rising], "o", color=style.RED, markersize=4, label="rising"
+            )
+        # The dots may crowd, so the names stand in a column, in order of fitness.
+        named = sorted(rising[:_NAMED], key=lambda node: -nodes.fitness[node])
+        for place, node in enumerate(named):
+            ax.annotate(
+                show(str(self.names[node]))[:24],
+                (x[node], nodes.fitness[node]),
+                (0.03, 0.98 - 0.06 * place),
+                textcoords="axes fraction",
+                arrowprops={"arrowstyle": "-", "color": style.GREY, "linewidth": 0.4},
+                va="top",
+                color=style.RED,
+                fontsize=8,
+                parse_math=False,
             )
         style.legend(ax, loc="lower right")
         return ax

@@ -20,14 +20,14 @@ _FEW_EVENTS = 200
 
 def formula(fit: GrowthFit) -> str:
     """The best law's weight."""
-    has, alpha = terms(fit.law), f"{fit.alpha:.3g}"
+    has, alpha = terms(fit.law), f"{fit.alpha:z.2f}"
     offset = f"{'+' if fit.attractiveness > 0 else '−'} {abs(fit.attractiveness):.3g}"
     kernel = {
         "power": f"(k^{alpha} {offset})" if fit.attractiveness else f"k^{alpha}",
         "shifted": f"(k + 1)^{alpha}",
         "floored": f"max(k, 1)^{alpha}",
     }[fit.kernel_family]
-    factors = {"kernel": kernel, "fitness": "fitness", "aging": f"age^{-fit.aging:.3g}"}
+    factors = {"kernel": kernel, "fitness": "fitness", "aging": f"age^{-fit.aging:z.2f}"}
     return " × ".join(text for term, text in factors.items() if term in has) or "the same for all"
 
 
@@ -49,17 +49,20 @@ def finding(fit: GrowthFit) -> str:
             f"In {fit.n_events:,} events, no law does clearly better than choosing nodes at random."
         )
     best = fit.candidates[fit.law]
+    offset = f", beside an attractiveness of {show(float(f'{fit.attractiveness:.2g}'))}"
     clauses = {
         "kernel": f"{'falls' if fit.alpha < 0 else 'rises'} with its {degree} "
-        f"(alpha = {_estimate(best.alpha, best.alpha_error)})",
-        "fitness": f"depends on its own fitness (sd {fit.fitness_shape**-0.5:.2g} times the mean)",
+        f"(alpha = {_estimate(best.alpha, best.alpha_error)}{offset * bool(fit.attractiveness)})",
+        "fitness": f"depends on its own fitness (sd {fit.fitness_shape**-0.5:.2f} times the mean)",
         "aging": f"{'falls' if fit.aging > 0 else 'rises'} with its age "
-        f"(exponent {_estimate(best.aging, best.aging_error)})",
+        f"(aging = {_estimate(best.aging, best.aging_error)})",
     }
     *first, last = [text for term, text in clauses.items() if term in has]
     listed = f"{', '.join(first)} and {last}" if first else last
     which = "best" if len(fit.candidates) > 1 else "fitted"
-    return f"Under the {which} law, a node's chance of a new link {listed}."
+    tried = any(terms(law) == has | {"kernel"} for law in fit.candidates)
+    rest = f" Given that, its {degree} has no clear effect." * (tried and "kernel" not in has)
+    return f"Under the {which} law, a node's chance of a new link {listed}.{rest}"
 
 
 def _estimate(value: float, error: float | None) -> str:
@@ -98,6 +101,7 @@ def law_tables(fit: GrowthFit) -> tuple[Table, Table]:
             None if law.held_out is None else show(law.held_out, error=law.held_out_error),
             f"{law.log_likelihood:,.1f}",
             f"{law.aic:,.1f}",
+            f"{law.bic:,.1f}",
         )
         for name, law in laws.items()
     ]
@@ -108,7 +112,7 @@ def law_tables(fit: GrowthFit) -> tuple[Table, Table]:
     return (
         Table(header, parameters, "The laws (* the best), ± one standard error"),
         Table(
-            ("Law", "Held-out gain", "Log-likelihood", "AIC"),
+            ("Law", "Held-out gain", "Log-likelihood", "AIC", "BIC"),
             evidence,
             caption if fit.n_held_out else "Evidence",
         ),
@@ -133,7 +137,8 @@ def ratio_table(fit: GrowthFit) -> Table:
 def notes(g: Graph, events: Events, best: Candidate, repeats: str) -> tuple[str, ...]:
     """How the data were taken, and what should make a reader wary."""
     counted = "once, when first seen" if repeats == "first" else "every time"
-    found = [f"Repeated edges count {counted}: {events.repeated:,} rows repeat a pair."]
+    repeated = f"Repeated edges count {counted}: {events.repeated:,} rows repeat a pair."
+    found = [repeated if events.repeated else "No pair is linked twice."]
     if events.loops:
         found.append(f"Self-loops are dropped: {events.loops:,}.")
     tied = f"{events.tied_share:.0%} of links to older nodes share their node and time with another"
@@ -142,7 +147,7 @@ def notes(g: Graph, events: Events, best: Candidate, repeats: str) -> tuple[str,
     elif events.tied_share > 0.1:
         found.append(f"{tied}. They are taken as independent; bursts would look like fitness.")
     if best.fitness_parts > 1:
-        found.append(f"One gamma law does not describe fitness, so {best.fitness_parts} are mixed.")
+        found.append(f"Fitness is fitted as a mixture of {best.fitness_parts} gamma distributions.")
     if best.aging and events.min_age != 1:
         unit = "days" if events.graph.nodes["birth"].dtype.kind == "M" else "time units"
         found.append(f"Ages under {show(events.min_age)} {unit} count as equal.")

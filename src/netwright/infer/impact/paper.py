@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from netwright.core.caching import cached
 from netwright.core.checks import require_number
 from netwright.core.result import Result, plain
 from netwright.core.view import Table, View, counted
@@ -62,7 +62,7 @@ class CitationFit(Result):
     _best: fitting.Optimum
     _seed: tuple[int, int]
 
-    @cached_property
+    @cached
     def intervals(self) -> dict[str, Interval]:
         """95% profile-likelihood intervals by parameter. An end past the bounds is left open."""
         if not self.fitness:
@@ -77,7 +77,7 @@ class CitationFit(Result):
             name: (low, high) for name, (low, high) in zip(PARAMETERS, ends.tolist(), strict=True)
         }
 
-    @cached_property
+    @cached
     def ultimate_impact(self) -> float | None:
         """m (e^λ - 1), the lifetime citations to expect of a paper like this one.
 

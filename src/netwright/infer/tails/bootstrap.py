@@ -55,7 +55,8 @@ def errors(sample: Sample, replicates: int, rng: Generator) -> tuple[float, floa
     if len(found) < 2:
         return math.nan, math.nan
     largest = float(sample.values[-1])  # squares of values in any unit must not overflow
-    return float(np.std(found[:, 0] / largest, ddof=1)) * largest, float(found[:, 1].std(ddof=1))
+    shifts = (found[:, 0] - found[0, 0]) / largest
+    return float(shifts.std(ddof=1)) * largest, float(found[:, 1].std(ddof=1))
 
 
 def in_batches(

@@ -36,13 +36,13 @@ def facts(fit: TailFit) -> dict[str, str]:
     found = {
         "exponent gamma": show(fit.gamma, error=fit.gamma_error) + known_xmin,
         "xmin": xmin + (f" ± {_rough(fit.xmin_error)}" if fit.xmin_error else ""),
-        "in the tail": f"{fit.n_tail:,} of {fit.n:,} positive {fit.quantity}s",
+        "in the tail": f"{fit.n_tail:,} of {fit.n:,} {_members(fit)}",
         "KS distance": show(fit.distance),
     }
     if fit.p_value is not None:
         found["p-value"] = f"{_p(fit.p_value, fit.bootstrap)}, from {fit.bootstrap:,} replicates"
     if fit.n_dropped:
-        found["left out"] = f"{fit.n_dropped:,} not above 0"
+        found["left out"] = f"{fit.n_dropped:,} more, with no positive {fit.quantity}"
     return found
 
 
@@ -60,7 +60,8 @@ def tables(fit: TailFit) -> list[Table]:
             )
             for name, rival in fit.rivals.items()
         ],
-        "Other laws for the same tail; a positive ratio favours the power law",
+        "Other laws for the same tail; a positive ratio favours the power law, and "
+        f"p ≤ {SIGNIFICANT} decides",
     )
     indices = Table(
         ("estimator", "xi", "gamma", "largest values used"),
@@ -85,13 +86,14 @@ def test(fit: TailFit) -> str:
         return "The power law has not been tested"
     p = _p_is(fit.p_value, fit.bootstrap)
     if fit.p_value < SIGNIFICANT:
-        return f"A pure power law is rejected for this tail ({p})"
+        level = f", below {SIGNIFICANT}" * (fit.p_value >= 0.05)  # not the usual level
+        return f"A pure power law is rejected for this tail ({p}{level})"
     return f"A pure power law is not rejected for this tail ({p}), which does not confirm it"
 
 
 def caveats(fit: TailFit) -> list[str]:
     """A warning if the tail is too small or too short to say much."""
-    limits = [f"holds only {fit.n_tail} {fit.quantity}s"] * (fit.n_tail < FEW)
+    limits = [f"holds only {fit.n_tail} {_members(fit)}"] * (fit.n_tail < FEW)
     if fit.span < NARROW:
         limits.append(f"spans only a factor of {fit.span:.2g}")
     return [f"The tail {' and '.join(limits)}, too little to establish a law."] * bool(limits)
@@ -99,17 +101,13 @@ def caveats(fit: TailFit) -> list[str]:
 
 def rivals(fit: TailFit) -> str:
     """Which other laws fit better, worse, or neither."""
-    groups: dict[str, list[str]] = {"better than": [], "about as well as": [], "worse than": []}
+    worse, better, neither = "fits worse than", "fits better than", "cannot be told from"
+    groups: dict[str, list[str]] = {worse: [], better: [], neither: []}
     for name, rival in fit.rivals.items():
-        outcomes = {None: "about as well as", POWER_LAW: "worse than", name: "better than"}
-        groups[outcomes[rival.favours]].append(f"the {RIVAL_LABELS[name]}")
-    clauses = [
-        f"{listed(names)} fit{'s' * (len(names) == 1)} {outcome} the pure power law"
-        for outcome, names in groups.items()
-        if names
-    ]
-    clauses[1:] = [clause.replace("the pure power law", "it") for clause in clauses[1:]]
-    return f"{'; '.join(clauses).capitalize()}."
+        outcome = {name: worse, POWER_LAW: better, None: neither}[rival.favours]
+        groups[outcome].append(f"the {RIVAL_LABELS[name]}")
+    clauses = [f"{outcome} {listed(names)}" for outcome, names in groups.items() if names]
+    return f"The pure power law {'; it '.join(clauses)}."
 
 
 def estimators(fit: TailFit) -> str:
@@ -121,7 +119,7 @@ def estimators(fit: TailFit) -> str:
         sure = any(e.xi < -2 * e.error for e in found)
         return (
             f"By the {listed(light)} estimate{'s' * (len(light) > 1)} the tail is lighter than "
-            f"any power law (xi ≤ 0){'' if sure else ', though 0 is within two errors'}."
+            f"any power law{'' if sure else ', but by less than two standard errors'}."
         )
     gammas = [e.gamma for e in found if e.gamma]
     apart = max(e.xi - 2 * e.error for e in found) > min(e.xi + 2 * e.error for e in found)
@@ -143,6 +141,10 @@ def model(fit: TailFit) -> list[str]:
         f"({_p_is(found.p_value)}): the data lies {found.distance:.2g} from it, and the model's "
         f"own {found.samples:,} networks typically {found.typical_distance:.2g}."
     ]
+
+
+def _members(fit: TailFit) -> str:
+    return "values" if fit.quantity == "value" else "nodes"
 
 
 def _rough(value: float) -> str:

@@ -75,7 +75,7 @@ def _early_part(g: Graph) -> Graph:
 def _method(both: bool, cut: str, simulations: int | None) -> str:
     text = (
         "Six laws for how a node attracts links were fitted, and ranked by how well they predict "
-        "the last quarter of the links. Where that does not separate them, the simpler wins."
+        "the last quarter of the links. Where that does not separate them, the lowest BIC wins."
     )
     if both:
         text += (
@@ -95,9 +95,10 @@ def _sentence(scope: list[str], text: str) -> str:
 
 
 def _finding(fit: GrowthFit) -> str:
-    misses = len(fit.check.misses) if fit.check else 0
-    caveat = f" Networks regrown from the law miss {misses} of the statistics checked."
-    return fit.finding() + caveat * bool(misses)
+    if not (fit.check and fit.check.misses):
+        return fit.finding()
+    missed = f"{len(fit.check.misses)} of the {len(fit.check.table().rows)} statistics checked"
+    return f"{fit.finding()} Networks regrown from the law miss {missed}."
 
 
 def _blocks(fit: GrowthFit, scope: list[str], *, alone: bool) -> list[str | Table | Picture]:

@@ -11,6 +11,7 @@ from netwright.core.view import Table, View, listed, show
 from netwright.infer.tails import wording
 from netwright.infer.tails.analysis import tail
 from netwright.infer.tails.result import TailFit
+from netwright.infer.tails.rivals import SIGNIFICANT
 from netwright.infer.tails.scan import MIN_TAIL
 from netwright.pages.page import Picture, Section
 from netwright.pages.report.subject import Subject
@@ -74,9 +75,11 @@ def _why_no_tail(degrees: Integers, name: str) -> str | None:
 def _finding(fit: TailFit) -> str:
     name, largest = fit.quantity, round(fit.xmin * fit.span)
     if wording.caveats(fit):
+        rejected = fit.p_value is not None and fit.p_value < SIGNIFICANT
         return (
             f"The closest power law covers {name}s {fit.xmin:,} to {largest:,} ({fit.n_tail:,} "
-            "nodes): too short a tail to establish one."
+            f"nodes): too {'small' if fit.span >= wording.NARROW else 'short'} a tail to "
+            "establish one." + f" {wording.test(fit)}." * rejected
         )
     better = [f"a {wording.RIVAL_LABELS[n]}" for n, r in fit.rivals.items() if r.favours == n]
     better = [label.replace("a exp", "an exp") for label in better]
@@ -98,7 +101,8 @@ def _picture(fit: TailFit) -> Picture:
     if fit.estimators:
         fit.plot_estimators(axes[1])
         caption += (
-            " Right: three estimates of ξ as more of the data is used. A power-law tail shows as a "
-            "level stretch above 0. Dots mark the chosen estimates, with two errors either side."
+            " Right: three estimates of ξ (xi) = 1 / (γ − 1), where γ (gamma) is the exponent, as "
+            "more of the data is used. A power-law tail shows as a level stretch above 0. Dots "
+            "mark the chosen estimates, with two errors either side."
         )
     return Picture(figure, caption)
