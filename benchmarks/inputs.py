@@ -30,6 +30,19 @@ def grid(side: int) -> nw.Graph:
     return nw.Graph(source, np.concatenate([node[:, 1:].ravel(), node[1:].ravel()]))
 
 
+def chain(m: int) -> nw.Graph:
+    """One path of `m` edges."""
+    return nw.Graph(np.arange(m), np.arange(1, m + 1))
+
+
+def shuffled(g: nw.Graph) -> nw.Graph:
+    """The graph with its nodes and edges in random order, which defeats the processor's cache."""
+    rng = np.random.default_rng(0)
+    number, order = rng.permutation(g.n_nodes), rng.permutation(g.n_edges)
+    ends = number[g.source[order]], number[g.target[order]]
+    return nw.Graph(*ends, n_nodes=g.n_nodes, directed=g.directed)
+
+
 def to_networkit(g: nw.Graph) -> object:
     import networkit as nk
 

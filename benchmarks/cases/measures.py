@@ -1,12 +1,14 @@
 """nw.measure, on graphs whose adjacency is built, as the peers' is."""
 
+import igraph
 import networkit as nk
 import numpy as np
 import rustworkx as rx
+from scipy.sparse import csgraph
 
 import netwright as nw
 from benchmarks.harness import case, on_threads
-from benchmarks.inputs import grid, hubs, to_networkit, to_rustworkx
+from benchmarks.inputs import chain, grid, hubs, shuffled, to_networkit, to_rustworkx
 from netwright import measure
 
 nk.setLogLevel("ERROR")
@@ -19,6 +21,12 @@ def peers(g):
 def scattered(n, m, *, directed=False):
     ends = np.random.default_rng(0).integers(n, size=(2, m))
     return nw.Graph(*ends, n_nodes=n, directed=directed).simple()
+
+
+def citations(n):
+    """Arcs from new nodes to old, so no cycle."""
+    g = hubs(n)
+    return nw.Graph(g.source, g.target, directed=True)
 
 
 def with_weights(g):
@@ -57,7 +65,7 @@ def paths_ring():
 
 @case("Mean path length, one chain of 1e4 nodes", target=3)
 def paths_chain():
-    return paths(nw.Graph(np.arange(9_999), np.arange(1, 10_000)))
+    return paths(chain(9_999))
 
 
 @case("Mean path length, directed, 1e4 nodes", target=2)
@@ -65,15 +73,33 @@ def paths_directed():
     return paths(scattered(10_000, 30_000, directed=True))
 
 
-@case("Mean path length, weighted, 2,000 nodes", target=2)
-def paths_weighted():
-    g = with_weights(hubs(2_000))
+@case("Mean path length, 2.5e4 components", target=2)
+def paths_many():
+    g = scattered(40_000, 15_000)
+    return {
+        "netwright": lambda: measure.path_lengths(g),
+        "igraph": g.to_igraph().average_path_length,
+    }
+
+
+def weighted_paths(g):
+    g = with_weights(g)
     ig, kit, _ = peers(g)
     return {
         "netwright": lambda: measure.path_lengths(g, weighted=True),
         "igraph": lambda: ig.average_path_length(weights="weight"),
         "NetworKit": lambda: nk.distance.APSP(kit).run(),
     }
+
+
+@case("Mean path length, weighted, 2,000 nodes", target=2)
+def paths_weighted():
+    return weighted_paths(hubs(2_000))
+
+
+@case("Mean path length, weighted chain, 3,000 nodes", target=2)
+def paths_weighted_chain():
+    return weighted_paths(chain(2_999))
 
 
 def local_clustering(g):
@@ -112,6 +138,13 @@ def transitivity():
     }
 
 
+@case("Transitivity, directed, 1e6 arcs", target=2)
+def transitivity_directed():
+    g = citations(250_000)
+    ig = g.to_igraph()
+    return {"netwright": lambda: measure.transitivity(g), "igraph": ig.transitivity_undirected}
+
+
 def node_betweenness(g):
     ig, kit, rust = peers(g)
     return {
@@ -130,6 +163,21 @@ def betweenness_hubs():
 @case("Betweenness, 60×60 grid", target=2)
 def betweenness_grid():
     return node_betweenness(grid(60))
+
+
+@case("Betweenness, one chain of 4,000 nodes", target=2)
+def betweenness_chain():
+    return node_betweenness(chain(3_999))
+
+
+@case("Betweenness, one cycle of 4,000 nodes", target=2)
+def betweenness_cycle():
+    return node_betweenness(nw.Graph(np.arange(4_000), np.arange(1, 4_001) % 4_000))
+
+
+@case("Betweenness, dense, 500 nodes", target=2)
+def betweenness_dense():
+    return node_betweenness(scattered(500, 60_000))
 
 
 @case("Betweenness, weighted, 2,000 nodes", target=2)
@@ -157,9 +205,10 @@ def edge_betweenness():
 
 
 def weak(g):
-    ig, kit, rust = peers(g)
+    (ig, kit, rust), matrix = peers(g), g.to_scipy().astype(float)
     return {
         "netwright": lambda: measure.components(g),
+        "SciPy": lambda: csgraph.connected_components(matrix),
         "igraph": ig.connected_components,
         "NetworKit": lambda: nk.components.ConnectedComponents(kit).run(),
         "rustworkx": lambda: rx.connected_components(rust),
@@ -176,16 +225,30 @@ def components_many():
     return weak(scattered(500_000, 250_000))
 
 
-@case("Strong components, 1e6 arcs", target=2)
-def strong_components():
-    g = scattered(300_000, 1_000_000, directed=True)
-    ig, kit, rust = peers(g)
+@case("Components, shuffled 700×700 grid", target=2)
+def components_grid():
+    return weak(shuffled(grid(700)))
+
+
+def strong(g):
+    (ig, kit, rust), matrix = peers(g), g.to_scipy().astype(float)
     return {
         "netwright": lambda: measure.components(g, strong=True),
+        "SciPy": lambda: csgraph.connected_components(matrix, connection="strong"),
         "igraph": ig.connected_components,
         "NetworKit": lambda: nk.components.StronglyConnectedComponents(kit).run(),
         "rustworkx": lambda: rx.strongly_connected_components(rust),
     }
+
+
+@case("Strong components, 1e6 arcs", target=2)
+def strong_components():
+    return strong(scattered(300_000, 1_000_000, directed=True))
+
+
+@case("Strong components, 1e6 arcs with no cycle", target=2)
+def strong_acyclic():
+    return strong(citations(250_000))
 
 
 def walk(g):
@@ -209,6 +272,16 @@ def pagerank_directed():
     return walk(scattered(250_000, 1_000_000, directed=True))
 
 
+@case("PageRank, 1e6 arcs with no cycle", target=2)
+def pagerank_acyclic():
+    return walk(citations(250_000))
+
+
+@case("PageRank, 400×400 grid", target=2)
+def pagerank_grid():
+    return walk(grid(400))
+
+
 @case("Core numbers, 2e6 edges", target=2)
 def core_numbers():
     g = scattered(500_000, 2_000_000)
@@ -221,9 +294,7 @@ def core_numbers():
     }
 
 
-@case("Assortativity, 2e6 edges", target=2)
-def assortativity():
-    g = hubs(500_000)
+def degree_mixing(g):
     ig, kit = g.to_igraph(), to_networkit(g)
     degree = g.degree().astype(float).tolist()
     return {
@@ -231,6 +302,22 @@ def assortativity():
         "igraph": ig.assortativity_degree,
         "NetworKit": lambda: nk.correlation.Assortativity(kit, degree).run(),
     }
+
+
+@case("Assortativity, 2e6 edges", target=2)
+def assortativity():
+    return degree_mixing(hubs(500_000))
+
+
+@case("Assortativity, 2e6 edges, shuffled", target=2)
+def assortativity_shuffled():
+    return degree_mixing(shuffled(hubs(500_000)))
+
+
+@case("Reciprocity, 1e6 arcs", target=2)
+def reciprocity():
+    g = scattered(250_000, 1_000_000, directed=True)
+    return {"netwright": lambda: measure.reciprocity(g), "igraph": g.to_igraph().reciprocity}
 
 
 @case("Degree correlations, 2e6 edges", target=2)
@@ -259,9 +346,7 @@ def strength():
     }
 
 
-@case("Communities by Leiden (graspologic's), 4e5 edges", target=2)
-def communities():
-    g = hubs(100_000)
+def leiden(g):
     ig, kit = g.to_igraph(), to_networkit(g)
     return {
         "netwright": lambda: measure.communities(g, rng=0),
@@ -270,10 +355,95 @@ def communities():
     }
 
 
+@case("Communities, hubs, 4e5 edges", target=2)
+def communities():
+    return leiden(hubs(100_000))
+
+
+@case("Communities, 400×400 grid", target=2)
+def communities_grid():
+    return leiden(grid(400))
+
+
+@case("Communities, 400×400 grid, beside Louvain's simpler search")
+def communities_louvain():
+    g = grid(400)
+    kit = to_networkit(g)
+    return {
+        "netwright": lambda: measure.communities(g, rng=0),
+        "NetworKit": lambda: nk.community.PLM(kit).run(),
+    }
+
+
+@case("Modularity, 2e6 edges", target=2)
+def modularity():
+    g = hubs(500_000)
+    groups = np.arange(g.n_nodes) % 50
+    ig, kit, listed = g.to_igraph(), to_networkit(g), groups.tolist()
+    partition = nk.Partition(g.n_nodes, listed)
+    partition.setUpperBound(50)
+    return {
+        "netwright": lambda: measure.modularity(g, groups),
+        "igraph": lambda: ig.modularity(listed),
+        "NetworKit": lambda: nk.community.Modularity().getQuality(partition, kit),
+    }
+
+
+@case("A graph from arrays, 2e6 edges", target=2)
+def from_arrays():
+    g = shuffled(hubs(500_000))
+    pairs = np.c_[g.source, g.target]
+    return {
+        "netwright": lambda: nw.Graph(g.source, g.target).adjacency,
+        "igraph": lambda: igraph.Graph(edges=pairs),
+        "NetworKit": lambda: to_networkit(g),
+    }
+
+
+@case("Merging repeats, 1e6 edges", target=2)
+def simple():
+    g = shuffled(hubs(200_000))
+    rows = np.random.default_rng(0).integers(g.n_edges, size=1_000_000)
+    g = nw.Graph(g.source[rows], g.target[rows])
+    ig = g.to_igraph()
+    return {"netwright": lambda: g.simple().adjacency, "igraph": lambda: ig.copy().simplify()}
+
+
+@case("A subgraph on half the nodes, 2e6 edges", target=2)
+def subgraph():
+    g = shuffled(hubs(500_000))
+    nodes = np.arange(0, g.n_nodes, 2)
+    ig, kit, listed = g.to_igraph(), to_networkit(g), nodes.tolist()
+    return {
+        "netwright": lambda: g.subgraph(nodes).adjacency,
+        "igraph": lambda: ig.induced_subgraph(listed),
+        "NetworKit": lambda: nk.graphtools.subgraphFromNodes(kit, listed),
+    }
+
+
+@case("The largest component, 5e5 edges", target=2)
+def largest_component():
+    g = scattered(500_000, 500_000)
+    ig, kit = g.to_igraph(), to_networkit(g)
+    extract = nk.components.ConnectedComponents.extractLargestConnectedComponent
+    return {
+        "netwright": lambda: g.largest_component().adjacency,
+        "igraph": lambda: ig.connected_components().giant(),
+        "NetworKit": lambda: extract(kit, False),
+    }
+
+
+@case("Summary, a past state and clustering by degree, 2e6 edges beside 2e5", at_most=15)
+def summary():
+    def run(n):
+        g = hubs(n)
+        return lambda: (measure.summary(g, rng=0), g.at(n / 2), measure.clustering_by_degree(g))
+
+    return {"netwright": run(500_000), "netwright, a tenth": run(50_000)}
+
+
 @case("1,000 random graphs of 100 nodes, each with six measures", target=1)
 def small_calls():
-    import igraph
-
     def ours():
         rng = np.random.default_rng(0)
         for _ in range(1000):

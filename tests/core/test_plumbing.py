@@ -99,6 +99,22 @@ def test_a_cached_kernel_follows_an_edit_to_what_it_calls(tmp_path):
     assert [run(1), run(1), run(2)] == [("1", True), ("1", False), ("2", True)]
 
 
+def test_a_cache_that_names_a_class_since_renamed_counts_as_empty(tmp_path):
+    def run(name):
+        (tmp_path / "shapes.py").write_text(
+            "from collections import namedtuple\nfrom netwright.core.kernel import kernel\n"
+            f"{name} = namedtuple('{name}', 'a b')\npair = {name}(1, 2.5)\n"
+            "@kernel\ndef total(pair):\n    return pair.a + pair.b\n"
+        )
+        return subprocess.check_output(
+            [sys.executable, "-B", "-c", "from shapes import *; print(total(pair))"],
+            cwd=tmp_path,
+            env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")},
+        )
+
+    assert float(run("Old")) == float(run("New")) == 3.5
+
+
 def test_a_kernel_runs_where_no_cache_can_be_written():
     from netwright.core.kernel import kernel
 

@@ -1,5 +1,7 @@
 """Every deterministic measure, on every awkward kind of graph, beside igraph's."""
 
+from random import Random
+
 import igraph
 import numpy as np
 import pytest
@@ -14,6 +16,10 @@ def random(n, m, seed, *, directed=False, simple=True):
     source, target = rng.integers(n, size=(2, m))
     g = nw.Graph(source, target, n_nodes=n, directed=directed, weight=rng.integers(1, 9, m) / 10)
     return g.simple() if simple else g
+
+
+def random_ends(n, m, seed):
+    return np.random.default_rng(seed).integers(n, size=(2, m))
 
 
 def of_igraph(peer):
@@ -36,6 +42,10 @@ GRAPHS = {
     "disconnected": random(900, 600, 2),
     "directed": random(600, 1500, 3, directed=True),
     "multigraph": random(30, 120, 4, simple=False),
+    "sparse multigraph": random(300, 330, 7, simple=False),
+    "large multigraph": random(700, 6000, 8, simple=False),
+    "forest": random(500, 200, 9),
+    "acyclic": nw.Graph(*np.sort(random_ends(400, 900, 10), 0), directed=True, weight=[1] * 900),
     "directed multigraph": random(30, 120, 5, directed=True, simple=False),
 }
 
@@ -125,9 +135,50 @@ def test_modularity(g, peer):
     groups = np.arange(g.n_nodes) % 3
     theirs = skeleton(peer).modularity(groups.tolist(), resolution=0.7)
     assert_allclose(measure.modularity(g, groups, resolution=0.7), theirs, atol=1e-12)
+    theirs = peer.as_undirected("each").copy()
+    theirs.es["weight"] = g.weight.tolist()
+    theirs = theirs.simplify(combine_edges="sum").modularity(
+        groups.tolist(), "weight" if g.n_edges else None
+    )
+    assert_allclose(measure.modularity(g, groups, weighted=True), theirs, atol=1e-12)
 
 
-def test_triangles_of_a_graph_that_takes_many_tasks():
-    g = random(3000, 150_000, 6)
-    peer = igraph.Graph(g.n_nodes, np.c_[g.source, g.target].tolist())
+@pytest.mark.parametrize("directed", [False, True])
+@pytest.mark.parametrize(("n", "m"), [(6000, 150_000), (1500, 80_000)], ids=["lists", "bits"])
+def test_triangles_of_a_graph_that_takes_many_tasks(n, m, directed):
+    g = random(n, m, 6, directed=directed)
+    peer = igraph.Graph(g.n_nodes, np.c_[g.source, g.target].tolist()).simplify()
     assert_allclose(measure.clustering(g), peer.transitivity_local_undirected())
+
+
+def test_pagerank_settles_on_any_small_multigraph():
+    rng = np.random.default_rng(0)
+    for seed in range(300):
+        n, m, damping = (
+            int(rng.integers(1, 12)),
+            int(rng.integers(20)),
+            1 - 10 ** -rng.uniform(0, 3),
+        )
+        ends, weight = random_ends(n, m, seed), 10 ** rng.uniform(-4, 4, m)
+        g = nw.Graph(*ends, n_nodes=n, directed=bool(seed % 3 == 0), weight=weight)
+        peer = igraph.Graph(n, ends.T.tolist(), directed=g.directed)
+        theirs = peer.pagerank(damping=damping, weights=weight.tolist())
+        assert_allclose(measure.pagerank(g, damping=damping, weighted=True), theirs, 1e-5)
+
+
+@pytest.mark.parametrize(("resolution", "weighted"), [(1, False), (0.2, True), (6, False)])
+def test_communities_are_connected_and_as_good_as_igraphs(g, resolution, weighted):
+    g = g.simple(directed=False)
+    if not g.n_edges:
+        return
+    peer = igraph.Graph(g.n_nodes, np.c_[g.source, g.target].tolist())
+    options = {"resolution": resolution, "weights": g.weight.tolist() if weighted else None}
+    igraph.set_random_number_generator(Random(0))
+    ours, theirs = [], []
+    for seed in range(4):
+        found = measure.communities(g, resolution=resolution, weighted=weighted, rng=seed)
+        inside = peer.subgraph_edges(np.flatnonzero(found[g.source] == found[g.target]), False)
+        assert len(inside.connected_components()) == found.max() + 1
+        ours.append(peer.modularity(found.tolist(), **options))
+        theirs.append(peer.modularity(peer.community_leiden("modularity", **options), **options))
+    assert np.mean(ours) > np.mean(theirs) - 0.01

@@ -31,8 +31,8 @@ def build_adjacency(
     else:
         rows = np.empty(len(indices), np.uint16)
         _sort_by_blocks(source, target, both_ways, edge_ids, indptr, indices, rows)
-    indptr.setflags(False)
-    indices.setflags(False)
+    indptr.setflags(write=False)
+    indices.setflags(write=False)
     return Adjacency(indptr[:-1], indices)
 
 

@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from functools import cached_property as cached
 else:
 
-    class cached:  # noqa: N801
+    class cached:
         """`cached_property` without its lock, which in Python 3.11 all instances share.
 
         With that lock, two threads cannot build two graphs' adjacencies at once.

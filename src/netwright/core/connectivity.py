@@ -52,37 +52,42 @@ def strong_components(indptr: Nodes, indices: Nodes) -> Nodes:
     rank = np.zeros(n, np.int32)  # 0 unseen; low while open; n - label once placed
     path = np.empty((n, 3), np.int32)  # node, its next arc, the rank that it began with
     waiting = np.empty(n, np.int32)
-    n_waiting = n_open = count = 0
+    n_waiting = count = 0
     for start in range(n):
         if rank[start]:
             continue
-        depth, n_open = 0, 1
-        rank[start] = 1
-        path[0, 0], path[0, 1], path[0, 2] = start, indptr[start], 1
-        while depth >= 0:
-            node, arc = path[depth, 0], np.int64(path[depth, 1])
-            low, end = rank[node], indptr[node + 1]
-            while arc < end and rank[indices[arc]]:
-                low = min(low, rank[indices[arc]])
-                arc += 1
+        node, arc = np.uint32(start), np.uint32(indptr[start])
+        depth = 0
+        rank[node] = own = low = n_open = 1
+        while True:
+            end = np.uint32(indptr[node + 1])
+            while arc < end and rank[np.uint32(indices[arc])]:
+                low = min(low, rank[np.uint32(indices[arc])])
+                arc = np.uint32(arc + 1)
             rank[node] = low
             if arc < end:
-                path[depth, 1] = arc
-                child = indices[arc]
+                step = np.uint32(depth)
+                path[step, 0], path[step, 1], path[step, 2] = node, arc, own
                 depth += 1
-                n_open += 1
-                rank[child] = n_open
-                path[depth, 0], path[depth, 1], path[depth, 2] = child, indptr[child], n_open
+                node = np.uint32(indices[arc])
+                arc = np.uint32(indptr[node])
+                rank[node] = own = low = n_open = n_open + 1
                 continue
-            waiting[n_waiting] = node
-            n_waiting += 1
-            if low == path[depth, 2]:
-                while n_waiting and rank[waiting[n_waiting - 1]] >= low:
+            if low < own:
+                waiting[np.uint32(n_waiting)] = node
+                n_waiting += 1
+            else:
+                rank[node], n_open = n - count, own - 1
+                while n_waiting and rank[np.uint32(waiting[np.uint32(n_waiting - 1)])] >= low:
                     n_waiting -= 1
-                    n_open -= 1
-                    rank[waiting[n_waiting]] = n - count
+                    rank[np.uint32(waiting[np.uint32(n_waiting)])] = n - count
                 count += 1
+            if not depth:
+                break
             depth -= 1
-    for node in range(n):
-        rank[node] = n - rank[node]
+            step = np.uint32(depth)
+            node, arc, own = np.uint32(path[step, 0]), np.uint32(path[step, 1]), path[step, 2]
+            low = rank[node]
+    for each in range(n):
+        rank[each] = n - rank[each]
     return rank

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 
 Mode = Literal["all", "in", "out"]
 
+_NODE = np.dtype(np.int32)
 _FROM_ARRAYS = Provenance()
 _NO_COLUMNS: Mapping[str, Array] = MappingProxyType({})
 
@@ -124,21 +125,25 @@ class Graph:
         A sample's `provenance` may be its model.
         """
         graph = object.__new__(Graph)
-        graph.__setstate__(
-            {
-                "source": np.ascontiguousarray(source, np.int32),
-                "target": np.ascontiguousarray(target, np.int32),
-                "n_nodes": int(n_nodes),
-                "directed": bool(directed),
-                "_origin": provenance,
-                "history": history,
-                "_nodes": dict(nodes.held if type(nodes) is Columns else nodes),
-                "_edges": dict(edges),
-            }
-        )
+        state = graph.__dict__
+        state["source"] = source = np.ascontiguousarray(source, _NODE)
+        state["target"] = target = np.ascontiguousarray(target, _NODE)
+        state["n_nodes"], state["directed"] = int(n_nodes), bool(directed)
+        state["history"], state["_origin"] = history, provenance
+        state["_nodes"] = dict(nodes.held if type(nodes) is Columns else nodes) if nodes else {}
+        state["_edges"] = dict(edges) if edges else {}
         if simple:
-            vars(graph)["is_simple"] = True
+            state["is_simple"] = True
+        graph._freeze()
         return graph
+
+    def _freeze(self) -> None:
+        self.source.setflags(write=False)
+        self.target.setflags(write=False)
+        if self._nodes or self._edges:
+            for column in (*self._nodes.values(), *self._edges.values()):
+                if not isinstance(column, Deferred):
+                    column.setflags(write=False)
 
     def __getstate__(self) -> dict[str, Any]:
         state = {name: getattr(self, name) for name in Graph.__annotations__}
@@ -146,9 +151,7 @@ class Graph:
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
-        for array in (self.source, self.target, *self._nodes.values(), *self._edges.values()):
-            if type(array) is not Deferred:
-                array.setflags(False)  # type: ignore[union-attr]
+        self._freeze()
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a Graph is immutable: cannot set {name}")

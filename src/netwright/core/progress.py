@@ -3,7 +3,7 @@
 import functools
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from time import perf_counter
 from typing import TYPE_CHECKING, Self
 
@@ -66,13 +66,16 @@ def _display() -> "rich.progress.Progress | None":
 
 def chunks(
     start: int, stop: int, label: str = "Working", *, first: int = 2**14
-) -> Iterator[tuple[int, int]]:
+) -> Iterable[tuple[int, int]]:
     """Cut a range into (start, stop) pieces of about 0.1 s each, and show progress.
 
     A kernel ignores Ctrl-C, so it is called a piece at a time. The cuts depend on the clock:
     the answer must not depend on them. `first` is the size of the first piece.
     """
-    size = first
+    return [(start, stop)] if 0 < stop - start <= first else _paced(start, stop, label, first)
+
+
+def _paced(start: int, stop: int, label: str, size: int) -> Iterator[tuple[int, int]]:
     with Progress(label, stop - start) as bar:
         while start < stop:
             end = min(start + size, stop)

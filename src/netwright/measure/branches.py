@@ -11,7 +11,7 @@ import numpy as np
 from netwright.core.connectivity import weak_components
 from netwright.core.graph import Graph
 from netwright.core.kernel import kernel
-from netwright.core.types import Floats, Nodes
+from netwright.core.types import Floats, Integers, Nodes
 
 
 class Pruned(NamedTuple):
@@ -64,8 +64,8 @@ def _prune(
     source: Nodes,
     target: Nodes,
     length: Floats,
-    degree: Nodes,
-    reach: Nodes,
+    degree: Integers,
+    reach: Integers,
     mass: Floats,
     height: Floats,
     through: Floats,

@@ -51,8 +51,8 @@ def largest_first(label: Nodes) -> Nodes:
     ahead = np.zeros(largest + 2, np.int32)  # by how far a size falls short of the largest
     for group in range(len(size)):
         ahead[np.uint32(largest - size[group] + 1)] += 1
-    for shortfall in range(largest):
-        ahead[shortfall + 1] += ahead[shortfall]
+    for gap in range(largest):
+        ahead[gap + 1] += ahead[gap]
     for group in range(len(size)):
         shortfall = np.uint32(largest - size[group])
         size[group] = ahead[shortfall]

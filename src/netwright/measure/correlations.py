@@ -46,7 +46,7 @@ def assortativity(g: GraphLike) -> float:
         return _sum_products(g.source[edges], g.target[edges], out_degree, in_degree)
 
     starts = range(0, g.n_edges, _EDGES_A_TASK)
-    product = sum(parallel_map(add_up, starts, "Assortativity")) / g.n_edges
+    product: float = sum(parallel_map(add_up, starts, "Assortativity")) / g.n_edges
     return (product - out_mean * in_mean) / math.sqrt(out_variance * in_variance)
 
 
@@ -148,8 +148,8 @@ def degree_correlations(g: GraphLike) -> DegreeCorrelations:
     g = as_graph(g)
     degree = g.degree()
     total = np.zeros(g.n_nodes)
-    for rows in (g.adjacency, g.in_adjacency)[: 1 + g.directed]:
-        _add_neighbours(*rows, degree.astype(np.int32), total)
+    for indptr, indices in (g.adjacency, g.in_adjacency)[: 1 + g.directed]:
+        _add_neighbours(indptr, indices, degree.astype(np.int32), total)
     convention = "Direction and weights are ignored, and a repeated edge counts each time."
     if g.directed:
         convention += " Assortativity alone is of sources' out-degree with targets' in-degree."

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 DEGREE_NAMES = {"all": "degree", "in": "in-degree", "out": "out-degree"}
+_FEWEST_BINS = 10
 
 
 def degree(g: GraphLike, mode: Mode = "all") -> Integers:
@@ -67,11 +68,16 @@ def max_degree(g: GraphLike, mode: Mode = "all") -> int:
 
 
 def log_bins(smallest: int, largest: int, ratio: float) -> Integers:
-    """Whole-number edges that grow by `ratio`; bin j holds edges[j] <= k < edges[j + 1]."""
-    edges = [max(smallest, 1)]
-    while edges[-1] <= largest:
-        edges.append(max(edges[-1] + 1, math.ceil(ratio * edges[-1])))
-    return np.array(edges)
+    """Whole-number edges that grow by about `ratio`; bin j holds edges[j] <= k < edges[j + 1].
+
+    The last ends at `largest`. A narrow range is cut finer, to keep its shape.
+    """
+    first, end = max(smallest, 1), largest + 1
+    if end <= first:
+        return np.array([first])
+    span = math.log(end / first)
+    bins = min(max(math.ceil(span / math.log(ratio)), _FEWEST_BINS), math.ceil(span * end))
+    return np.unique(np.rint(first * np.exp(span / bins * np.arange(bins + 1))).astype(int))
 
 
 def bin_centres(edges: Integers) -> Floats:
@@ -147,7 +153,8 @@ def degree_distribution(
 ) -> DegreeDistribution:
     """The raw, cumulative and log-binned distributions of `degree`.
 
-    Each bin starts at about `ratio` times the degree at which the last one did.
+    Each bin starts at about `ratio` times the degree at which the last one did, or less where
+    that would make under ten bins. The last ends at the largest degree.
 
     Examples
     --------

@@ -35,13 +35,13 @@ def communities(
     rng = np.random.default_rng(rng)
     if not g.n_edges:
         return np.arange(g.n_nodes, dtype=np.int32)
+    indptr, indices = g.adjacency
     if weighted:
-        strength = np.bincount(g.source, weight, g.n_nodes) + np.bincount(
-            g.target, weight, g.n_nodes
-        )
-        level = Level(*g.adjacency, weight[g.incident_edges()], strength)
+        weight = weight[g.incident_edges()]
+        strength = np.bincount(indices, weight, g.n_nodes).astype(float)
     else:
-        level = Level(*g.adjacency, weight, g.degree().astype(float))
+        strength = g.degree().astype(float)
+    level = Level(indptr, indices, weight, strength)
     return largest_first(leiden(level, float(resolution), rng))
 
 
@@ -61,7 +61,7 @@ def modularity(
     label = np.asarray(groups)
     if label.dtype.kind != "i" or label.min() < 0 or label.max() >= g.n_nodes:
         label = np.unique(label, return_inverse=True)[1]
-    ends = np.zeros(g.n_nodes) if weighted else np.bincount(label, g.degree())
+    ends = np.zeros(g.n_nodes) if weighted else np.bincount(label, g.degree()).astype(float)
     inside = _weigh_groups(g.source, g.target, weight, label.astype(np.int32), ends)
     total = ends.sum()
     return float(2 * inside / total - resolution * (ends @ ends) / total**2)

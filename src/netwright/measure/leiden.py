@@ -5,7 +5,7 @@ connected parts, and those parts are the nodes of the next, coarser level. A nod
 that gains most, where the paper draws one with a strong bias towards it.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -32,6 +32,21 @@ class Level(NamedTuple):
     strength: Floats
 
 
+class _Moves(NamedTuple):
+    """The state of one level's moves.
+
+    A node's `lead` bounds how much better its community is than any other, as far as links go.
+    Its neighbours' moves wear that down, and it is in the `queue`, a ring, while that is below 0.
+    """
+
+    groups: Floats
+    size: Nodes
+    unused: Nodes  # a stack of the empty groups
+    queue: Nodes
+    lead: Floats
+    cursors: Integers  # the queue's head and tail, and the stack's height
+
+
 def leiden(graph: Level, resolution: float, rng: Generator) -> Nodes:
     """A community for each node, from 0. Each is connected. Weights must be above 0."""
     price = resolution / float(graph.strength.sum())
@@ -49,13 +64,13 @@ def _descend(graph: Level, label: Nodes, price: float, rng: Generator, bar: Prog
         n = len(label)
         order = _visiting_order(n, rng)
         moves = _start_moves(graph.strength, label, order)
-        while _move(*graph, price, label, *moves):
+        while _move(graph, price, label, moves):
             bar.advance()
-        part, n_parts = _refine(*graph, price, label, order)
+        part, n_parts = _refine(graph, price, label, order)
         if n_parts == n:
             return place
         indices, weight = np.empty(len(graph.indices), np.int32), np.empty(len(graph.indices))
-        indptr, strength, label = _merge(*graph, label, part, n_parts, indices, weight)
+        indptr, strength, label = _merge(graph, label, part, n_parts, indices, weight)
         indices = indices[: indptr[-1]]
         indptr.setflags(write=False)  # as a Graph's are, so that the kernels compile once
         indices.setflags(write=False)
@@ -73,9 +88,7 @@ def _visiting_order(n: int, rng: Generator) -> Nodes:
 
 
 @kernel
-def _start_moves(
-    strength: Floats, label: Nodes, order: Nodes
-) -> tuple[Floats, Nodes, Nodes, Nodes, Floats, Integers]:
+def _start_moves(strength: Floats, label: Nodes, order: Nodes) -> _Moves:
     n = len(label)
     groups, size = np.zeros((n, 2)), np.zeros(n, np.int32)
     queue, lead = np.empty(n + 1, np.int32), np.empty(n)
@@ -89,29 +102,14 @@ def _start_moves(
         n_unused += not size[group]
     cursors = np.zeros(3, np.int64)
     cursors[1], cursors[2] = n, n_unused
-    return groups, size, unused, queue, lead, cursors
+    return _Moves(groups, size, unused, queue, lead, cursors)
 
 
 @kernel
-def _move(
-    indptr: Nodes,
-    indices: Nodes,
-    weight: Floats,
-    strength: Floats,
-    price: float,
-    label: Nodes,
-    groups: Floats,
-    size: Nodes,
-    unused: Nodes,
-    queue: Nodes,
-    lead: Floats,
-    cursors: Integers,
-) -> bool:
-    """Move nodes from a ring-shaped queue to their best communities. True if some still wait.
-
-    A node's `lead` bounds how much better its community is than any other, as far as links go.
-    Its neighbours' moves wear that down, and it is in the queue while that is below 0.
-    """
+def _move(graph: Level, price: float, label: Nodes, moves: _Moves) -> bool:
+    """Move some nodes to their best communities. True if others still wait."""
+    indptr, indices, weight, strength = graph
+    groups, size, unused, queue, lead, cursors = moves
     n = len(label)
     met = np.empty(n, np.int32)
     head, tail, n_unused = cursors[0], cursors[1], cursors[2]
@@ -119,11 +117,11 @@ def _move(
         if head == tail:
             break
         if head + 16 < (tail if head < tail else n):
-            _look_ahead(indptr, indices, weight, strength, queue, head)
+            _look_ahead(graph, queue, head)
         node = np.uint32(queue[head])
         head = head + 1 if head < n else 0
         home, cost = np.uint32(label[node]), price * strength[node]
-        n_met = _gather(indptr, indices, weight, node, label, groups, met, 0)
+        n_met = _gather(graph, node, label, groups, met, 0)
         groups[home, _STRENGTH] -= strength[node]
         stay = groups[home, _PULL] - cost * groups[home, _STRENGTH] if size[home] > 1 else 0.0
         best, gain, second = _best(groups, met, n_met, cost)
@@ -154,28 +152,21 @@ def _move(
 
 
 @kernel
-def _refine(
-    indptr: Nodes,
-    indices: Nodes,
-    weight: Floats,
-    strength: Floats,
-    price: float,
-    label: Nodes,
-    order: Nodes,
-) -> tuple[Nodes, int]:
+def _refine(graph: Level, price: float, label: Nodes, order: Nodes) -> tuple[Nodes, int]:
     """Let each node that is still alone join a part of its community. Number the parts from 0."""
+    strength = graph.strength
     n = len(label)
     groups, met = np.zeros((n, 2)), np.empty(n, np.int32)
     part, joined = np.empty(n, np.int32), np.zeros(n, np.bool_)
-    for node in range(n):
-        part[node], groups[node, _STRENGTH] = node, strength[node]
+    for each in range(n):
+        part[each], groups[each, _STRENGTH] = each, strength[each]
     for turn in range(n):
         if turn + 16 < n:
-            _look_ahead(indptr, indices, weight, strength, order, turn)
+            _look_ahead(graph, order, turn)
         node = np.uint32(order[turn])
         if joined[node]:
             continue
-        n_met = _gather(indptr, indices, weight, node, part, groups, met, 0)
+        n_met = _gather(graph, node, part, groups, met, 0)
         for link in range(n_met):  # a part bears the number of one of its nodes
             group = np.uint32(met[link])
             groups[group, _PULL] *= label[group] == label[node]
@@ -184,27 +175,20 @@ def _refine(
             part[node], joined[best] = best, True
             groups[best, _STRENGTH] += strength[node]
     n_parts = 0
-    for node in range(n):
-        met[node] = n_parts
-        n_parts += part[node] == node
-    for node in range(n):
-        part[node] = met[np.uint32(part[node])]
+    number = met
+    for each in range(n):
+        number[each] = n_parts
+        n_parts += part[each] == each
+    for each in range(n):
+        part[each] = number[np.uint32(part[each])]
     return part, n_parts
 
 
 @kernel
 def _merge(
-    indptr: Nodes,
-    indices: Nodes,
-    weight: Floats,
-    strength: Floats,
-    label: Nodes,
-    part: Nodes,
-    n_parts: int,
-    new_indices: Nodes,
-    new_weight: Floats,
+    graph: Level, label: Nodes, part: Nodes, n_parts: int, new_indices: Nodes, new_weight: Floats
 ) -> tuple[Nodes, Floats, Nodes]:
-    """The level whose nodes are the parts, and its communities, numbered from 0."""
+    """Fill in the level whose nodes are the parts. Return its rows, strengths and communities."""
     n = len(label)
     ends, members = np.zeros(n_parts + 2, np.int32), np.empty(n, np.int32)
     for node in range(n):
@@ -222,10 +206,10 @@ def _merge(
         n_met = filled
         for turn in range(ends[whole], ends[whole + 1]):
             if turn + 16 < n:
-                _look_ahead(indptr, indices, weight, strength, members, turn)
-            node = np.uint32(members[turn])
-            n_met = _gather(indptr, indices, weight, node, part, groups, new_indices, n_met)
-            new_strength[whole] += strength[node]
+                _look_ahead(graph, members, turn)
+            member = np.uint32(members[turn])
+            n_met = _gather(graph, member, part, groups, new_indices, n_met)
+            new_strength[whole] += graph.strength[member]
         groups[whole, _PULL] = 0.0
         for slot in range(np.uint32(filled), np.uint32(n_met)):  # keep each neighbour's first link
             other = np.uint32(new_indices[slot])
@@ -242,17 +226,9 @@ def _merge(
 
 
 @inline
-def _gather(
-    indptr: Nodes,
-    indices: Nodes,
-    weight: Floats,
-    node: int,
-    label: Nodes,
-    groups: Floats,
-    met: Nodes,
-    n_met: int,
-) -> int:
+def _gather(graph: Level, node: Any, label: Nodes, groups: Floats, met: Nodes, n_met: int) -> int:
     """List the groups of a node's neighbours after the `n_met` there, and add to their pulls."""
+    indptr, indices, weight, _ = graph
     first, degree = np.uint64(indptr[node]), np.uint64(indptr[node + 1] - indptr[node])
     at = np.uint64(n_met)
     for link in range(degree):  # a loop of its own, so that the cache misses overlap
@@ -264,7 +240,7 @@ def _gather(
 
 
 @inline
-def _best(groups: Floats, met: Nodes, n_met: int, cost: float) -> tuple[int, float, float]:
+def _best(groups: Floats, met: Nodes, n_met: int, cost: float) -> tuple[Any, float, float]:
     """The group that gains most from the node in hand, its gain, and the next gain or 0.
 
     This clears the pulls, so a group that is listed again gains less than 0.
@@ -282,9 +258,8 @@ def _best(groups: Floats, met: Nodes, n_met: int, cost: float) -> tuple[int, flo
 
 
 @inline
-def _look_ahead(
-    indptr: Nodes, indices: Nodes, weight: Floats, strength: Floats, order: Nodes, turn: int
-) -> None:
+def _look_ahead(graph: Level, order: Nodes, turn: int) -> None:
+    indptr, indices, weight, strength = graph
     prefetch(indptr, order[turn + 16])
     prefetch(strength, order[turn + 16])
     slot = indptr[np.uint32(order[turn + 8])]

@@ -1,6 +1,7 @@
 """PageRank."""
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -45,17 +46,27 @@ def pagerank(g: GraphLike, *, damping: float = 0.85, weighted: bool = False) -> 
     if not g.n_nodes:
         return np.empty(0)
     passed = np.divide(damping, outflow, out=np.zeros(g.n_nodes), where=outflow > 0)
-    rank: Floats = np.full(g.n_nodes, 1 / g.n_nodes)
-    offer = rank * passed
     indptr, indices = g.in_adjacency
     walk = (indptr, indices, weight, passed, _upstream_first(g), float(damping))
-    # Young's (1950) best overshoot, for a symmetric system; any overshoot may diverge along arcs.
-    stride = 1.0 if g.directed else 2 / (1 + math.sqrt(1 - damping**2))
     first = 1 + 10**7 // (g.n_nodes + g.n_edges)
-    for start, stop in chunks(0, _MAX_SWEEPS, "PageRank", first=first):
-        if _sweep(*walk, stride, stop - start, rank, offer):
-            return rank / float(rank.sum())
+    for stride, sweeps in _attempts(g, damping):
+        rank: Floats = np.full(g.n_nodes, 1 / g.n_nodes)
+        offer = rank * passed
+        for start, stop in chunks(0, sweeps, "PageRank", first=first):
+            if _sweep(*walk, stride, stop - start, rank, offer):
+                return rank / float(rank.sum())
     raise ConvergenceError(f"PageRank did not settle in {_MAX_SWEEPS:,} sweeps; lower the damping")
+
+
+def _attempts(g: Graph, damping: float) -> Iterator[tuple[float, int]]:
+    """Strides to try, each with the sweeps that it gets.
+
+    On an undirected graph, Young's (1950) overshoot takes under half the sweeps, but can diverge.
+    """
+    stride = 2 / (1 + math.sqrt(1 - damping**2))
+    if not g.directed and stride > 1:
+        yield stride, min(3 * math.ceil(math.log(_TOLERANCE, stride - 1)), _MAX_SWEEPS)
+    yield 1.0, _MAX_SWEEPS
 
 
 def _upstream_first(g: Graph) -> Nodes:
@@ -81,15 +92,15 @@ def _sweep(
 ) -> bool:
     """Gauss-Seidel sweeps, each step stretched by `stride`.
 
-    `offer` is what a node sends down an edge of weight 1.
-    The jumps follow the present total, which removes the slowest mode of the plain iteration.
+    `offer` is what a node sends down an edge of weight 1. The jumps follow the present total,
+    which removes the slowest mode of the plain iteration.
     """
     n = len(rank)
     for _ in range(sweeps):
         jumping = total = change = 0.0
-        for node in range(n):
-            total += rank[node]
-            jumping += rank[node] * (1 - damping * (passed[node] > 0))
+        for each in range(n):
+            total += rank[each]
+            jumping += rank[each] * (1 - damping * (passed[each] > 0))
         for place in range(n):
             node = np.uint32(order[place])
             first, end = np.uint32(indptr[node]), np.uint32(indptr[node + 1])

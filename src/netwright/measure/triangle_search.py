@@ -42,8 +42,8 @@ def _by_lists(g: Graph) -> tuple[Integers, Nodes]:
     span = np.empty((n, 2), np.int32)
     if g.directed or not g.is_simple:
         low, high = _order_ends(g.source, g.target, g.degree())
-        low.setflags(False)
-        high.setflags(False)
+        low.setflags(write=False)
+        high.setflags(write=False)
         indptr, indices = build_adjacency(low, high, n, both_ways=False)
         higher, degree, runs = (
             np.empty(len(indices), np.int32),

@@ -33,6 +33,7 @@ def clustering(g: GraphLike) -> Floats:
 
     Examples
     --------
+    >>> from netwright import Graph
     >>> clustering(Graph([0, 0, 1, 2], [1, 2, 2, 3])).round(2).tolist()
     [1.0, 1.0, 0.33, 0.0]
     """

@@ -24,15 +24,16 @@ def layout(g: Graph, *, rng: Seed = None) -> Floats:
     g = g.simple(directed=False)
     label = weak_components(g.source, g.target, g.n_nodes)
     pieces = np.split(np.argsort(label, kind="stable"), np.cumsum(np.bincount(label))[:-1])
-    pieces.sort(key=len, reverse=True)
-    positions = np.zeros((g.n_nodes, 2))
-    for nodes in pieces:
+    rows = np.argsort(label[g.source], kind="stable")
+    edges = np.split(rows, np.cumsum(np.bincount(label[g.source], minlength=len(pieces)))[:-1])
+    positions, number = np.zeros((g.n_nodes, 2)), np.empty(g.n_nodes, np.int32)
+    for nodes, inside in zip(pieces, edges, strict=True):
+        number[nodes] = positions[nodes, 0] = np.arange(len(nodes))
         if len(nodes) > 2:
-            positions[nodes] = _connected_layout(g.subgraph(nodes), rng)
-        else:
-            positions[nodes, 0] = np.arange(len(nodes))
+            piece = Graph.adopt(number[g.source[inside]], number[g.target[inside]], len(nodes))
+            positions[nodes] = _connected_layout(piece, rng)
     if len(pieces) > 1:
-        _pack(positions, pieces)
+        _pack(positions, sorted(pieces, key=len, reverse=True))
     return positions
 
 

@@ -25,7 +25,13 @@ class _RoundTicks(ticker.LogLocator):
     def tick_values(self, vmin: float, vmax: float) -> Sequence[float]:
         decades = abs(math.log10(vmax / vmin)) if min(vmin, vmax) > 0 else math.inf
         if decades < 0.7:
-            return [t for t in ticker.MaxNLocator(5).tick_values(vmin, vmax) if t > 0]
+            return [
+                t
+                for t in ticker.MaxNLocator(6, steps=[1, 2, 5, 10], integer=vmin > 0.5).tick_values(
+                    vmin, vmax
+                )
+                if t > 0
+            ]
         self.set_params(subs=(1.0, 2.0, 5.0) if decades < 2.3 else (1.0,), numticks=8)
         return super().tick_values(vmin, vmax)
 
