@@ -2,6 +2,7 @@
 
 import json
 import math
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ import netwright as nw
 from netwright import models as m
 from netwright.models.catalogue import build_model, model_classes
 
+VERSION_1 = Path(__file__).parent / "fixtures" / "version1.json"
 DATES = np.array(["2001-01-01", "2001-02-01", "2001-03-05", "2002-01-01"], "datetime64[D]")
 START = nw.Graph([0, 1, 2], [1, 2, 0], names=["a", ("b", 1), 7], weight=[0.1, 2, 3])
 MODELS = [
@@ -70,9 +72,9 @@ def saved(name="Gilbert", version=1, **parameters):
 
 
 def test_the_first_version_loads_as_an_editor_saves_it(tmp_path):
-    file = tmp_path / "model.json"
+    file, text = tmp_path / "model.json", VERSION_1.read_text()
     for encoding in ("utf-8", "utf-8-sig", "utf-16"):
-        file.write_text(saved("Caldarelli", n=9, fitness={"law": "pareto(2)"}), encoding=encoding)
+        file.write_text(text, encoding=encoding)
         assert m.load(file) == m.Caldarelli(9, stats.pareto(2))
 
 

@@ -1,24 +1,15 @@
-"""Random draws that kernels in several packages share."""
+"""Draws from a NumPy Generator, for kernels that take one. Others read a `core.stream`."""
 
 import numpy as np
 from numpy.random import Generator
 
 from netwright.core.kernel import inline
-from netwright.core.types import Array
 
 
 @inline
 def below(rng: Generator, k: int) -> int:
     """A uniform integer in 0..k-1. Twenty times the speed of `rng.integers`; bias k / 2^53."""
     return int(rng.random() * k)
-
-
-@inline
-def shuffle(rng: Generator, values: Array) -> None:
-    """Put a one-dimensional array in uniformly random order."""
-    for last in range(len(values) - 1, 0, -1):
-        pick = below(rng, last + 1)
-        values[last], values[pick] = values[pick], values[last]
 
 
 @inline

@@ -17,15 +17,15 @@ from netwright.core.errors import InputError
 from netwright.core.files import PathLike
 from netwright.core.graph import Graph
 from netwright.core.kernel import kernel
+from netwright.core.model import Model
 from netwright.core.progress import chunks, notice
 from netwright.core.theory import Theory
 from netwright.core.types import Array, Floats, Nodes, Seed
 from netwright.core.view import listed
-from netwright.models.base import StaticModel
 
 
 @dataclass(frozen=True, eq=False)
-class Actions(StaticModel):
+class Actions(Model):
     """Nodes are joined by the number of actions in which both took part.
 
     Authors and their papers give a co-authorship network. Nothing is random. A node that is listed
@@ -101,7 +101,8 @@ class Actions(StaticModel):
             rows = nodes[start:stop], actions[start:stop]
             found = _join(*rows, *members, cursor, edge_to, source, target, weight, found)
         ends = source[:found].copy(), target[:found].copy()
-        return self._graph(*ends, n, nodes={"name": names}, edges={"weight": weight[:found].copy()})
+        named, weighed = {"name": names}, {"weight": weight[:found].copy()}
+        return Graph.adopt(*ends, n, simple=True, nodes=named, edges=weighed, provenance=self)
 
     def theory(self) -> Theory:
         return Theory(notes=("The network is fixed by the table: measure it.",))

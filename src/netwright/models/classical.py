@@ -9,17 +9,17 @@ from netwright.core.checks import MAX_NODES, require_count, require_probability,
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.kernel import kernel
+from netwright.core.model import Model
 from netwright.core.stream import Stream, new_stream, uniform
 from netwright.core.theory import Theory
 from netwright.core.types import Nodes, Seed
-from netwright.models.base import StaticModel
 from netwright.models.cells import chosen_cells, random_cells
 from netwright.models.degree_laws import DegreeLaw, binomial, hypergeometric
 from netwright.models.multigraph_theory import MultigraphTheory
 
 
 @dataclass(frozen=True)
-class Gilbert(StaticModel):
+class Gilbert(Model):
     """G(n, p): every pair is joined independently.
 
     Degrees are Binomial(n - 1, p). The model is Gilbert's (1959, "Random graphs"), though it often
@@ -48,14 +48,15 @@ class Gilbert(StaticModel):
     def sample(self, *, rng: Seed = None) -> Graph:
         require_room(self.n, self.p * math.comb(self.n, 2))
         earlier = np.arange(self.n, dtype=np.int32)
-        return self._graph(*random_cells(earlier, self.p, new_stream(rng)), self.n)
+        source, target = random_cells(earlier, self.p, new_stream(rng))
+        return Graph.adopt(source, target, self.n, simple=True, provenance=self)
 
     def theory(self) -> Theory:
         return _random_theory(self.n, self.p, binomial(self.n - 1, self.p))
 
 
 @dataclass(frozen=True)
-class ErdosRenyi(StaticModel):
+class ErdosRenyi(Model):
     """G(n, m): a uniform choice among the simple graphs with so many edges.
 
     Degrees are hypergeometric (Erdős and Rényi 1959, "On random graphs I").
@@ -82,7 +83,8 @@ class ErdosRenyi(StaticModel):
     def sample(self, *, rng: Seed = None) -> Graph:
         require_room(self.n, self.edges)
         earlier = np.arange(self.n, dtype=np.int32)
-        return self._graph(*chosen_cells(earlier, self.edges, new_stream(rng)), self.n)
+        source, target = chosen_cells(earlier, self.edges, new_stream(rng))
+        return Graph.adopt(source, target, self.n, simple=True, provenance=self)
 
     def theory(self) -> Theory:
         n, edges, pairs = int(self.n), int(self.edges), math.comb(self.n, 2)
@@ -93,7 +95,7 @@ class ErdosRenyi(StaticModel):
 
 
 @dataclass(frozen=True)
-class Austin(StaticModel):
+class Austin(Model):
     """The random multigraph: each end of each edge falls on a uniform node.
 
     Self-loops and repeated edges stay. Degrees are Binomial(2 edges, 1/n) (Austin, Fagen, Penney
@@ -123,7 +125,7 @@ class Austin(StaticModel):
         require_room(self.n, self.edges)
         ends = np.empty(2 * int(self.edges), np.int32)
         _scatter(int(self.n), new_stream(rng), ends)
-        return self._graph(ends[: self.edges], ends[self.edges :], self.n, simple=False)
+        return Graph.adopt(ends[: self.edges], ends[self.edges :], self.n, provenance=self)
 
     def theory(self) -> MultigraphTheory:
         n, edges = int(self.n), int(self.edges)

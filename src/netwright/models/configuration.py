@@ -11,10 +11,10 @@ from netwright.core.errors import ConvergenceError, InputError
 from netwright.core.graph import Graph
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline, kernel
+from netwright.core.model import Model
 from netwright.core.progress import chunks
 from netwright.core.stream import Stream, new_stream, peek, uniform
 from netwright.core.types import Floats, Integers, Nodes, Seed
-from netwright.models.base import StaticModel
 from netwright.models.classical import percolation_phase
 from netwright.models.degree_laws import DegreeLaw, tallied
 from netwright.models.graphical import require_even_sum, require_graphical
@@ -26,7 +26,7 @@ _INSTEAD = "nw.ensembles.microcanonical samples simple graphs with any degrees"
 
 
 @dataclass(frozen=True)
-class Configuration(StaticModel):
+class Configuration(Model):
     """Each node has so many stubs, and the stubs are paired at random.
 
     With ν = <k(k - 1)> / <k>, a pairing has about ν/2 loops and ν²/4 repeated edges, and a giant
@@ -84,9 +84,8 @@ class Configuration(StaticModel):
         else:
             for start, stop in chunks(0, edges, "Pairing"):
                 _pair(stubs, start, stop, stream)
-        graph = self._graph(
-            stubs[:edges], stubs[edges:], len(degrees), simple=self.mode == "reject"
-        )
+        ends, simple = (stubs[:edges], stubs[edges:]), self.mode == "reject"
+        graph = Graph.adopt(*ends, len(degrees), simple=simple, provenance=self)
         return graph.simple() if self.mode == "erase" else graph
 
     def _pair_simply(self, stubs: Nodes, stream: Stream) -> None:

@@ -7,16 +7,16 @@ import numpy as np
 
 from netwright.core.checks import require_count, require_room
 from netwright.core.graph import Graph
+from netwright.core.model import Model
 from netwright.core.theory import Theory
 from netwright.core.types import Seed
-from netwright.models.base import StaticModel
 from netwright.models.degree_laws import from_counts
 
 _MOST_GENERATIONS = 17  # one more has too many edges for a Graph
 
 
 @dataclass(frozen=True)
-class Pseudofractal(StaticModel):
+class Pseudofractal(Model):
     """From a triangle, each generation joins a new node to both ends of every edge.
 
     After t generations there are 3^(t + 1) edges, a node of degree k has clustering 2/k, and
@@ -49,7 +49,7 @@ class Pseudofractal(StaticModel):
             for offset, ends in enumerate((source, target)):
                 rows = slice(old + offset, 3 * old, 2)
                 source[rows], target[rows] = new, ends[:old]
-        return self._graph(source, target, n)
+        return Graph.adopt(source, target, n, simple=True, provenance=self)
 
     def theory(self) -> Theory:
         t = int(self.generations)
@@ -72,7 +72,7 @@ class Pseudofractal(StaticModel):
 
 
 @dataclass(frozen=True)
-class Sierpinski(StaticModel):
+class Sierpinski(Model):
     """The Sierpiński gasket: three copies of the last generation, glued at their corners.
 
     Nodes 0, 1 and 2 are the outer corners, of degree 2; all others have degree 4.
@@ -101,7 +101,7 @@ class Sierpinski(StaticModel):
             after = np.arange(first, first + sides, dtype=np.int32).reshape(3, -1)  # midpoints
             corners = np.stack([corners, after, np.roll(after, 1, axis=0)]).reshape(3, -1)
         ends = corners.ravel(), np.roll(corners, 1, axis=0).ravel()
-        return self._graph(*ends, _size(self.generations)[0])
+        return Graph.adopt(*ends, _size(self.generations)[0], simple=True, provenance=self)
 
     def theory(self) -> Theory:
         t = int(self.generations)

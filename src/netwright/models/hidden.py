@@ -21,12 +21,11 @@ from netwright.core.checks import (
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.kernel import kernel
-from netwright.core.model import is_law
+from netwright.core.model import Model, is_law
 from netwright.core.progress import Progress
 from netwright.core.stream import new_stream
 from netwright.core.theory import Theory
 from netwright.core.types import Floats, Nodes, Seed
-from netwright.models.base import StaticModel
 from netwright.models.cells import random_cells
 from netwright.models.degree_laws import tallied
 from netwright.models.laws import (
@@ -48,7 +47,7 @@ _CAPPED = (
 
 
 @dataclass(frozen=True)
-class ChungLu(StaticModel):
+class ChungLu(Model):
     """The hidden-parameter model: pairs are joined independently, to meet degrees on average.
 
     The chance of a pair is min(1, h_i h_j / Σh), so node i's degree is about Poisson(h_i) (Chung
@@ -82,7 +81,8 @@ class ChungLu(StaticModel):
         factors = self._factors()
         if factors[factors.argmax()] > 1 + 1e-12:
             warnings.warn(_CAPPED, stacklevel=2)
-        return self._graph(*product_pairs(factors, new_stream(rng)), len(factors))
+        source, target = product_pairs(factors, new_stream(rng))
+        return Graph.adopt(source, target, len(factors), simple=True, provenance=self)
 
     def expected_degree(self) -> Floats:
         """Each node's exact mean degree, which lacks its share of loops and capped chances."""
@@ -103,7 +103,7 @@ class ChungLu(StaticModel):
 
 
 @dataclass(frozen=True)
-class Caldarelli(StaticModel):
+class Caldarelli(Model):
     """Each node draws a fitness, and pairs are joined with a chance that their fitnesses set.
 
     A node of fitness x has mean degree (n - 1) ∫F(x, y) ρ(y) dy (Caldarelli, Capocci, De Los Rios
@@ -168,7 +168,9 @@ class Caldarelli(StaticModel):
             partners = _partners(fitness[order], float(self.threshold))
             earlier = np.minimum(partners, np.arange(self.n, dtype=np.int32))
             source, target = (order[ends] for ends in random_cells(earlier, 1.0, new_stream(rng)))
-        return self._graph(source, target, self.n, nodes={"fitness": fitness})
+        return Graph.adopt(
+            source, target, self.n, nodes={"fitness": fitness}, simple=True, provenance=self
+        )
 
     def _degrees(self, nodes: Population, power: int = 1) -> Floats:
         x = nodes.values

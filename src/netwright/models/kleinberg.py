@@ -20,13 +20,13 @@ from netwright.core.convert import as_graph
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.kernel import inline, kernel
+from netwright.core.model import Model
 from netwright.core.progress import chunks
 from netwright.core.result import Result
 from netwright.core.stream import Stream, new_stream, uniform
 from netwright.core.theory import Theory
 from netwright.core.types import Floats, GraphLike, Integers, Nodes, Seed
 from netwright.core.view import View, show
-from netwright.models.base import StaticModel
 from netwright.models.degree_laws import from_counts
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Kleinberg(StaticModel):
+class Kleinberg(Model):
     """A directed square grid, with long arcs whose odds fall as a power of distance.
 
     A long arc from u ends at v with probability in proportion to d(u, v)^-exponent, where d is
@@ -95,7 +95,9 @@ class Kleinberg(StaticModel):
         for start, stop in chunks(0, n, "Drawing arcs", first=1 + 2**16 * n // arcs):
             done = _wire(*numbers, start, stop, done, source, target, stream)
         x, y = np.divmod(np.arange(n, dtype=np.int32), np.int32(self.side))
-        return self._graph(source, target, n, simple=False, directed=True, nodes={"x": x, "y": y})
+        return Graph.adopt(
+            source, target, n, directed=True, nodes={"x": x, "y": y}, provenance=self
+        )
 
     def theory(self) -> Theory:
         inner = self.side - 2

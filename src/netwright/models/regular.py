@@ -11,14 +11,15 @@ from netwright.core.checks import MAX_NODES, require_count, require_room
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.kernel import kernel
+from netwright.core.model import Model
 from netwright.core.theory import Theory
 from netwright.core.types import Nodes, Seed
-from netwright.models.base import StaticModel, require_flag
 from netwright.models.degree_laws import DegreeLaw, from_counts
+from netwright.models.flags import require_flag
 
 
 @dataclass(frozen=True)
-class Complete(StaticModel):
+class Complete(Model):
     """Every pair is joined.
 
     Parameters
@@ -40,7 +41,7 @@ class Complete(StaticModel):
     def sample(self, *, rng: Seed = None) -> Graph:
         source, target = _empty_edges(self.n, math.comb(self.n, 2))
         _all_pairs(int(self.n), source, target)
-        return self._graph(source, target, self.n)
+        return Graph.adopt(source, target, self.n, simple=True, provenance=self)
 
     def theory(self) -> Theory:
         return Theory(
@@ -55,7 +56,7 @@ class Complete(StaticModel):
 
 
 @dataclass(frozen=True)
-class Ring(StaticModel):
+class Ring(Model):
     """Nodes on a circle, each joined to its k nearest.
 
     Clustering is 3(k - 2) / (4(k - 1)) where n > 3k/2, and paths are about n / (2k) long.
@@ -80,7 +81,8 @@ class Ring(StaticModel):
         require_ring(self.n, self.k)
 
     def sample(self, *, rng: Seed = None) -> Graph:
-        return self._graph(*ring_edges(self.n, self.k), self.n)
+        source, target = ring_edges(self.n, self.k)
+        return Graph.adopt(source, target, self.n, simple=True, provenance=self)
 
     def theory(self) -> Theory:
         n, k, half = int(self.n), int(self.k), int(self.k) // 2
@@ -99,7 +101,7 @@ class Ring(StaticModel):
 
 
 @dataclass(frozen=True)
-class Star(StaticModel):
+class Star(Model):
     """Node 0 is joined to every other.
 
     Parameters
@@ -120,8 +122,8 @@ class Star(StaticModel):
 
     def sample(self, *, rng: Seed = None) -> Graph:
         require_room(self.n, self.n - 1)
-        leaves = np.arange(1, self.n, dtype=np.int32)
-        return self._graph(np.zeros(self.n - 1, np.int32), leaves, self.n)
+        hub, leaves = np.zeros(self.n - 1, np.int32), np.arange(1, self.n, dtype=np.int32)
+        return Graph.adopt(hub, leaves, self.n, simple=True, provenance=self)
 
     def theory(self) -> Theory:
         return Theory(
@@ -137,7 +139,7 @@ class Star(StaticModel):
 
 
 @dataclass(frozen=True)
-class Lattice(StaticModel):
+class Lattice(Model):
     """A grid in any dimension, with nearest neighbours joined.
 
     Nodes are numbered as the entries of an array of that shape: the last axis runs fastest.
@@ -178,7 +180,7 @@ class Lattice(StaticModel):
         n, edges = self._size()
         source, target = _empty_edges(n, edges)
         _grid(np.array(self.shape), n, bool(self.periodic), source, target)
-        return self._graph(source, target, n)
+        return Graph.adopt(source, target, n, simple=True, provenance=self)
 
     def theory(self) -> Theory:
         n, edges = self._size()
@@ -215,8 +217,9 @@ def require_ring(n: int, k: int) -> None:
 
 def ring_edges(n: int, k: int, spare: int = 0) -> tuple[Nodes, Nodes]:
     """Each node's k/2 edges to the nodes after it, node by node, then room for `spare` more."""
-    source, target = _empty_edges(n, int(n) * int(k) // 2 + spare)
-    _ring(int(n), int(k) // 2, source, target)
+    n, half = int(n), int(k) // 2
+    source, target = _empty_edges(n, n * half + spare)
+    _ring(n, half, source, target)
     return source, target
 
 

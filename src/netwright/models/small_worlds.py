@@ -11,11 +11,11 @@ from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.intrinsics import popcount, prefetch, trailing_zeros
 from netwright.core.kernel import inline, kernel
+from netwright.core.model import Model
 from netwright.core.progress import chunks
 from netwright.core.stream import Stream, new_stream, peek, uniform
 from netwright.core.theory import Theory
 from netwright.core.types import Array, Nodes, Seed
-from netwright.models.base import StaticModel
 from netwright.models.cells import chosen_cells, random_cells
 from netwright.models.degree_laws import binomial, from_counts, poisson
 from netwright.models.regular import Ring, require_ring, ring_edges
@@ -24,7 +24,7 @@ _PATH_NOTE = "The path length is a continuum limit for p·k² ≪ 1, and runs lo
 
 
 @dataclass(frozen=True)
-class WattsStrogatz(StaticModel):
+class WattsStrogatz(Model):
     """A ring in which some edges have one end moved to a random node.
 
     Lap by lap, nearest neighbours first, edge (i, i + j) becomes (i, w) with probability p, where
@@ -68,7 +68,7 @@ class WattsStrogatz(StaticModel):
                 _rewire_by_trial(n, half, target, laps[start:stop], nodes[start:stop], stream)
             else:
                 _rewire_by_rank(joined, half, target, laps[start:stop], nodes[start:stop], stream)
-        return self._graph(source, target, n)
+        return Graph.adopt(source, target, n, simple=True, provenance=self)
 
     def theory(self) -> Theory:
         ring, half = Ring(self.n, self.k).theory(), self.k // 2
@@ -89,7 +89,7 @@ class WattsStrogatz(StaticModel):
 
 
 @dataclass(frozen=True)
-class NewmanWatts(StaticModel):
+class NewmanWatts(Model):
     """A ring that keeps all its edges, and gains random shortcuts.
 
     Each shortcut is a uniform pair not yet joined (Newman and Watts 1999, "Renormalization group
@@ -142,7 +142,7 @@ class NewmanWatts(StaticModel):
         first = len(source) - len(nodes)
         source[first:] = nodes
         target[first:] = (nodes + (reach + np.int64(self.k // 2 + 1))) % self.n
-        return self._graph(source, target, self.n)
+        return Graph.adopt(source, target, self.n, simple=True, provenance=self)
 
     def theory(self) -> Theory:
         n, k, ring = self.n, self.k, Ring(self.n, self.k).theory()

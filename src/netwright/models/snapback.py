@@ -8,16 +8,17 @@ import numpy as np
 
 from netwright.core.checks import MAX_NODES, require_count, require_probability, require_room
 from netwright.core.graph import Graph
+from netwright.core.model import Model
 from netwright.core.stream import new_stream
 from netwright.core.theory import Theory
 from netwright.core.types import Floats, Integers, Nodes, Seed
-from netwright.models.base import StaticModel, require_flag
 from netwright.models.cells import random_cells
 from netwright.models.degree_laws import binomial
+from netwright.models.flags import require_flag
 
 
 @dataclass(frozen=True)
-class Snapback(StaticModel):
+class Snapback(Model):
     """The chain 0 → 1 → 2 ..., and arcs that snap back along it.
 
     In layer r, each arc from i to i - r, i - 2r, ... exists with probability q. The multiplex is
@@ -70,8 +71,8 @@ class Snapback(StaticModel):
         require_room(self.n, float(starts @ p), bytes_per_edge=24)
         rows, ends = random_cells(starts, p, new_stream(rng))
         chain = np.arange(self.n, dtype=np.int32)
-        source = np.concatenate([chain[:-1], ends + spans[rows]])
-        return self._graph(source, np.append(chain[1:], ends), self.n, directed=self.directed)
+        pairs = np.append(chain[:-1], ends + spans[rows]), np.append(chain[1:], ends)
+        return Graph.adopt(*pairs, self.n, directed=self.directed, simple=True, provenance=self)
 
     def theory(self) -> Theory:
         spans, p = self._spans()

@@ -21,14 +21,14 @@ from netwright.core.errors import InputError
 from netwright.core.graph import Graph
 from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline, kernel
-from netwright.core.model import is_law
+from netwright.core.model import Model, is_law
 from netwright.core.progress import Progress, chunks
 from netwright.core.stream import Stream, new_stream
 from netwright.core.theory import Theory
 from netwright.core.types import Array, Floats, Nodes, Seed
-from netwright.models.base import StaticModel, require_flag
 from netwright.models.classical import require_simple_size
 from netwright.models.degree_laws import BinomialMixture
+from netwright.models.flags import require_flag
 from netwright.models.laws import Fitness, check_fitness, draw_fitness, tail_index
 from netwright.models.population import Population
 from netwright.models.regular import Complete
@@ -37,7 +37,7 @@ _BLOCK = 2**14  # pairs drawn together, which stay in the cache
 
 
 @dataclass(frozen=True)
-class Goh(StaticModel):
+class Goh(Model):
     """The static scale-free model: edges join nodes of power-law weight, until there are enough.
 
     Node i has weight (i + 1)^(-1/(gamma - 1)). Both ends of an edge are drawn by weight, and loops
@@ -75,14 +75,10 @@ class Goh(StaticModel):
     def sample(self, *, rng: Seed = None) -> Graph:
         weights, edges = self._weights(), int(self.edges)
         if 3 * edges <= math.comb(self.n, 2):
-            return self._graph(*_distinct_pairs(weights, edges, math.inf, new_stream(rng)), self.n)
-        # Most draws would be repeats. Draw instead the time at which each pair first comes up.
-        require_room(self.n, math.comb(self.n, 2), bytes_per_edge=40)
-        pairs = Complete(self.n).sample()
-        times = np.random.default_rng(rng).standard_exponential(pairs.n_edges)
-        times /= weights[pairs.source] * weights[pairs.target]
-        first = np.sort(np.argpartition(times, edges - 1)[:edges])
-        return self._graph(pairs.source[first], pairs.target[first], self.n)
+            source, target = _distinct_pairs(weights, edges, math.inf, new_stream(rng))
+        else:
+            source, target = _earliest_pairs(weights, edges, np.random.default_rng(rng))
+        return Graph.adopt(source, target, self.n, simple=True, provenance=self)
 
     def theory(self) -> Theory:
         from scipy.optimize import brentq
@@ -111,7 +107,7 @@ class Goh(StaticModel):
 
 
 @dataclass(frozen=True)
-class CanonicalFitness(StaticModel):
+class CanonicalFitness(Model):
     """A fixed number of edges is drawn, each end falling on a node in proportion to its fitness.
 
     With Pareto fitness of index a, the multigraph has gamma = 1 + a. Merged, it has gamma = 2 for
@@ -184,7 +180,9 @@ class CanonicalFitness(StaticModel):
             for start, stop in chunks(0, len(ends), "Drawing edges"):
                 pick_many(table, stream, ends[start:stop])
             source, target = ends[:draws], ends[draws:]
-        return self._graph(source, target, self.n, simple=self.simple, nodes={"fitness": fitness})
+        return Graph.adopt(
+            source, target, self.n, simple=self.simple, nodes={"fitness": fitness}, provenance=self
+        )
 
     def _shares(self) -> Population:
         """Each fitness over the sum of all."""
@@ -253,6 +251,16 @@ def _distinct_pairs(
             found, draws = found + more, draws - size
             bar.advance(more if draws == math.inf else size)
     return (source, target) if found == edges else (source[:found].copy(), target[:found].copy())
+
+
+def _earliest_pairs(weights: Floats, edges: int, rng: Generator) -> tuple[Nodes, Nodes]:
+    """The same where most draws would be repeats, from the time at which each pair first comes."""
+    require_room(len(weights), math.comb(len(weights), 2), bytes_per_edge=40)
+    pairs = Complete(len(weights)).sample()
+    times = rng.standard_exponential(pairs.n_edges)
+    times /= weights[pairs.source] * weights[pairs.target]
+    first = np.sort(np.argpartition(times, edges - 1)[:edges])
+    return pairs.source[first], pairs.target[first]
 
 
 @inline

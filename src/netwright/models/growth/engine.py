@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any, Literal
 
+from netwright.core.caching import cached
 from netwright.core.graph import Graph
 from netwright.core.model import Model
 from netwright.core.provenance import Provenance
@@ -41,16 +42,16 @@ class EngineModel(Model):
         """The parameters in their tidy form."""
         return {name: getattr(self.engine, name) for name in self.parameters()}
 
-    @cached_property
+    @cached
     def engine(self) -> Growth:
         """The same model as a `Growth`."""
         return Growth(**self.parameters())
 
-    @cached_property
+    @cached
     def _plan(self) -> Plan:
         return Plan(self.engine, Provenance(repr(self)))
 
-    @cached_property
+    @cached
     def _sampler(self) -> Sampler:
         return Sampler(self._plan)
 

@@ -13,10 +13,8 @@ def aligned(size: int, dtype: DTypeLike, fill: int | None = None) -> Array:
 
     NumPy asks for huge pages from 4 MiB up, but gets only those that lie wholly within an array.
     """
-    n_bytes = size * np.dtype(dtype).itemsize
-    if n_bytes < _HUGE_PAGE // 2:
-        array = np.empty(size, dtype)
-    else:
+    array = np.empty(size, dtype)  # which costs nothing until it is written
+    if (n_bytes := array.nbytes) >= _HUGE_PAGE // 2:
         memory = np.empty(n_bytes + 2 * _HUGE_PAGE, np.uint8)
         array = memory[-memory.ctypes.data % _HUGE_PAGE :][:n_bytes].view(dtype)
     if fill is not None:

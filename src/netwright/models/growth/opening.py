@@ -9,16 +9,17 @@ from numpy.random import Generator
 from netwright.core.checks import MAX_EDGES, require_room
 from netwright.core.graph import Graph
 from netwright.core.stream import new_stream
-from netwright.core.types import Floats, Nodes, Seed
+from netwright.core.types import Floats, Integers, Nodes, Seed
 from netwright.models.growth.memory import aligned
 from netwright.models.growth.network import Law
-from netwright.models.growth.plain import Line, Sapling, grow_from_tree, grow_from_urn
+from netwright.models.growth.plain import Line, Sapling, grow_from_tree, grow_from_urn, list_sources
 from netwright.models.growth.plan import Plan
 from netwright.models.growth.running import FEW_LINKS, law_of, newcomers_links, steps
 from netwright.models.growth.sum_tree import tree_size
 
 _LEAST_ACCEPTANCE = 0.04  # below this the whole engine is faster
 _HEAVIEST = 1e250  # no sum of such weights overflows
+_NONE = np.empty(0, np.int32)
 
 
 class Opening(NamedTuple):
@@ -27,9 +28,10 @@ class Opening(NamedTuple):
     law: Law
     links: Nodes
     birth: Nodes
-    n_edges: int
-    start_balls: Nodes
+    source: Nodes
+    counts: Integers
     line: Line | None  # None where weights are steeper than any
+    exact: bool  # the line is the weight itself
     crowded: bool  # newcomers must avoid repeats among many links
 
 
@@ -42,32 +44,35 @@ def open_plainly(plan: Plan, columns: dict[str, Floats], rng: Generator) -> Open
         return None
     if model.alpha <= 1 and (line := _bounding_line(plan, law)) is None:
         return None
-    links = newcomers_links(plan, rng)
-    if (n_edges := len(plan.start[0]) + int(links.sum())) > MAX_EDGES:
+    links, given = newcomers_links(plan, rng), len(plan.start[0])
+    if (n_edges := given + int(links.sum())) > MAX_EDGES:
         require_room(model.n, n_edges)
-    birth = np.arange(model.n, dtype=np.int32)
-    balls = birth[: plan.n_start].repeat(plan.start_degree - plan.least_degree)
+    source = aligned(n_edges, np.int32)
+    source[:given] = plan.start[0]
+    list_sources(links, source[given:])
+    counts = np.array([given, len(plan.start_balls), 0, 0])
+    exact = model.alpha in (0, 1) and not columns and model.start is None
     crowded = not model.multi and links.max() > FEW_LINKS
-    return Opening(law, links, birth, n_edges, balls, line, crowded)
+    birth = np.arange(model.n, dtype=np.int32)
+    return Opening(law, links, birth, source, counts, line, exact, crowded)
 
 
 def grow_plainly(plan: Plan, opening: Opening, columns: dict[str, Floats], rng: Seed) -> Graph:
     """Grow one network."""
-    model, given = plan.model, len(plan.start[0])
-    source, target = aligned(opening.n_edges, np.int32), aligned(opening.n_edges + 1, np.int32)
-    degree = aligned(model.n, np.int32)
-    source[:given], target[:given] = plan.start
-    degree[: plan.n_start] = plan.start_degree
-    counts = np.array([given, len(opening.start_balls), 0, 0])
+    model, source = plan.model, opening.source
+    target = aligned(len(source) + 1, np.int32)
+    target[: len(plan.start[1])] = plan.start[1]
+    degree, law = _NONE, None
+    if not opening.exact:
+        degree, law = aligned(model.n, np.int32), opening.law
+        degree[: plan.n_start] = plan.start_degree
     flags = bool(model.directed), bool(model.multi)
-    net = Sapling(source, target, degree, opening.links, counts, new_stream(rng), *flags)
+    net = Sapling(target, degree, opening.links, opening.counts.copy(), new_stream(rng), *flags)
     if opening.line is None:
-        grow = partial(grow_from_tree, aligned(tree_size(model.n), np.float64, 0), opening.law)
+        grow = partial(grow_from_tree, np.zeros(tree_size(model.n)), opening.law)
     else:
-        exact = model.alpha in (0, 1) and not columns and model.start is None
         taken_by = np.zeros(model.n, np.int32) if opening.crowded else None
-        urn = _new_balls(plan, opening, target), taken_by, opening.line
-        grow = partial(grow_from_urn, *urn, None if exact else opening.law)
+        grow = partial(grow_from_urn, _new_balls(plan, target), taken_by, opening.line, law)
     for start, stop in steps(plan, plan.n_start, model.n):
         grow(net, start, stop)
     return Graph.adopt(
@@ -82,14 +87,14 @@ def grow_plainly(plan: Plan, opening: Opening, columns: dict[str, Floats], rng: 
     )
 
 
-def _new_balls(plan: Plan, opening: Opening, target: Nodes) -> Nodes:
-    """Room for every ball and one more, so that there is always a first place to read."""
-    model, given = plan.model, len(plan.start[0])
-    n_balls = opening.n_edges * (2 - model.directed) - plan.least_degree * model.n
-    if n_balls == opening.n_edges - given:  # the balls are the newcomers' targets, and no others
+def _new_balls(plan: Plan, target: Nodes) -> Nodes:
+    """Room for every ball. Like `target` it has one place more, so there is always one to read."""
+    model, n_edges, given = plan.model, len(target) - 1, len(plan.start[1])
+    n_balls = n_edges * (2 - model.directed) - plan.least_degree * model.n
+    if n_balls == n_edges - given:  # the balls are the newcomers' targets, and no others
         return target[given:]
     balls = aligned(n_balls + 1, np.int32)
-    balls[: len(opening.start_balls)] = opening.start_balls
+    balls[: len(plan.start_balls)] = plan.start_balls
     return balls
 
 

@@ -25,8 +25,7 @@ _CACHED = 2**16  # balls
 class Sapling(NamedTuple):
     """The network so far."""
 
-    source: Nodes
-    target: Nodes
+    target: Nodes  # of each edge; its source is known in advance
     degree: Nodes  # the k of the attachment law, as it stood before this step
     links: Nodes  # that each node brings
     counts: Integers  # the edges; for an urn also the balls, and the ruler's balls and nodes
@@ -54,6 +53,16 @@ class _Ruler(NamedTuple):
     first_node: float
     balls_a_unit: float
     nodes_a_unit: float
+
+
+@kernel
+def list_sources(links: Nodes, source: Nodes) -> None:
+    """Repeat each node once for each link that it brings, several times as fast as NumPy."""
+    edge = 0
+    for node in range(len(links)):
+        for _ in range(links[node]):
+            source[np.uint32(edge)] = node
+            edge += 1
 
 
 @kernel
@@ -85,7 +94,7 @@ def grow_from_urn(
                 if tries > 64 + newcomer:
                     node = _scan(taken_by, law, net, newcomer, first, edge)
             if node < newcomer and _is_free(taken_by, net, newcomer, first, edge, node):
-                net.source[np.uint32(edge)], net.target[np.uint32(edge)] = newcomer, node
+                net.target[np.uint32(edge)] = node
                 balls[np.uint32(n_balls + edge - first)] = node
                 if taken_by is not None:
                     taken_by[np.uint32(node)] = newcomer
@@ -109,7 +118,7 @@ def grow_from_tree(tree: Floats, law: Law, net: Sapling, start: int, stop: int) 
         first = edge
         for to_come in range(net.links[np.uint32(newcomer)] - 1, -1, -1):
             node = draw_leaf(tree, net.degree, net.stream)
-            net.source[np.uint32(edge)], net.target[np.uint32(edge)] = newcomer, node
+            net.target[np.uint32(edge)] = node
             edge += 1
             if to_come and not net.multi:
                 set_leaf(tree, node, 0.0)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from netwright.core.caching import cached
 from netwright.core.checks import require_room
 from netwright.core.errors import InputError
 from netwright.core.provenance import Provenance
@@ -65,7 +65,7 @@ class Plan:
         """The most edges that a simple graph can have."""
         return math.comb(self.model.n, 2) * (1 + self.model.directed)
 
-    @cached_property
+    @cached
     def start(self) -> tuple[Nodes, Nodes]:
         """The ends of the start graph's edges, in order of their later node."""
         if (graph := self.model.start) is None:
@@ -74,13 +74,18 @@ class Plan:
         order = np.argsort(np.maximum(graph.source, graph.target), kind="stable")
         return graph.source[order], graph.target[order]
 
-    @cached_property
+    @cached
     def start_degree(self) -> Nodes:
         """The k of each node of the start graph."""
         ends = self.start[1] if self.model.directed else np.concatenate(self.start)
         return np.bincount(ends, minlength=self.n_start).astype(np.int32)
 
-    @cached_property
+    @cached
+    def start_balls(self) -> Nodes:
+        """Each node of the start graph, once for each unit of its k above the least."""
+        return np.arange(self.n_start, dtype=np.int32).repeat(self.start_degree - self.least_degree)
+
+    @cached
     def layout(self) -> Layout:
         """The schedule, or else the start graph as the schedule of the first steps."""
         if self.schedule:
@@ -92,7 +97,7 @@ class Plan:
         links = np.bincount(np.maximum(*self.start), minlength=self.n_start).astype(np.int32)
         return Layout(script, links, nodes, nodes, np.empty(0, int))
 
-    @cached_property
+    @cached
     def kernel(self) -> Floats:
         """The kernel by degree: for a user's own, as far as a degree can go."""
         model = self.model
@@ -111,7 +116,7 @@ class Plan:
         degrees = np.arange(self.least_degree, top + 1, dtype=np.float64)
         return np.append(np.zeros(self.least_degree), tabulate("kernel", model.kernel, degrees))
 
-    @cached_property
+    @cached
     def aging(self) -> Aging:
         """The aging law, over the ages that can occur."""
         birth, clock = self.layout.script.birth, self.layout.script.clock

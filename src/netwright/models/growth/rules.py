@@ -16,7 +16,7 @@ from netwright.core.checks import (
 from netwright.core.convert import as_graph
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
-from netwright.models.base import require_flag
+from netwright.models.flags import require_flag
 from netwright.models.growth.schedule import Schedule
 from netwright.models.laws import check_fitness, check_values
 

@@ -56,7 +56,7 @@ def newcomers_links(plan: Plan, rng: Generator) -> Nodes:
 def steps(plan: Plan, first: int, stop: int) -> Iterable[tuple[int, int]]:
     """The steps from the first, in pieces for a kernel."""
     size = 1 + int(2**16 / (1 + plan.n_edges / stop))
-    return [(first, stop)] if stop - first <= size else chunks(first, stop, "Growing", first=size)
+    return chunks(first, stop, "Growing", first=size)
 
 
 def survivors(history: History, never: Any, *, simple: bool) -> Graph:

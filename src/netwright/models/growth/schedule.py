@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from netwright.core.caching import cached
 from netwright.core.checks import require_number, require_room
 from netwright.core.columns import edge_columns, node_columns
 from netwright.core.errors import InputError
 from netwright.core.types import Array, Integers, Nodes
-from netwright.models.base import require_flag
+from netwright.models.flags import require_flag
 from netwright.models.growth.weighing import OPEN, Script
 
 
@@ -125,7 +125,7 @@ class Schedule:
         sizes = f"{self.n_nodes:,} nodes, {len(self.time):,} links"
         return f"<Schedule: {sizes}, {len(self.layout.links):,} steps>"
 
-    @cached_property
+    @cached
     def layout(self) -> Layout:
         """The schedule in the engine's order."""
         nodes = np.argsort(self.birth, kind="stable").astype(np.int32)
