@@ -24,6 +24,7 @@ from netwright.pages.gallery.agreement import DIFFERS, RULE, VERDICTS, WRONG, Ro
 from netwright.pages.gallery.run import Run
 from netwright.pages.page import Page, Picture, Section
 from netwright.plot import style
+from netwright.study.seeds import printable_seed
 
 if TYPE_CHECKING:
     import polars as pl
@@ -165,7 +166,7 @@ def reproduce(
     if name is not None:
         require_choice("name", name, NAMES)
     names = NAMES if name is None else (name,)
-    seed = rng if isinstance(rng, int) else int(np.random.default_rng(rng).integers(10**6))
+    seed = printable_seed(rng)
     rows, sections = {}, {}
     missing: dict[str, str] = {}
     with Progress("Reproducing", len(names)) as bar:

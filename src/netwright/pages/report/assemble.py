@@ -9,6 +9,7 @@ from netwright.core.types import GraphLike, Seed
 from netwright.pages.page import Page
 from netwright.pages.report import growth, links, null, rivals, structure, tail
 from netwright.pages.report.subject import Subject
+from netwright.study.seeds import printable_seed
 
 _SECTIONS = (
     structure.reading,
@@ -33,7 +34,7 @@ def report(g: GraphLike, *, rng: Seed = None) -> Page:
     g = as_graph(g)
     if not np.any(g.source != g.target):
         raise InputError(f"{g.provenance.origin} has no edge between two nodes to report on")
-    seed = rng if isinstance(rng, int) else int(np.random.default_rng(rng).integers(10**6))
+    seed = printable_seed(rng)
     subject = Subject(g, seed)
     sections = []
     with Progress("Report", len(_SECTIONS)) as bar:

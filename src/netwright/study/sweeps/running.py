@@ -5,14 +5,12 @@ from concurrent.futures import Executor
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
-from netwright.core.checks import require_count
 from netwright.core.files import PathLike
 from netwright.core.model import Model
 from netwright.core.progress import Progress, notice
 from netwright.core.types import Seed
 from netwright.study.measures import Measures
+from netwright.study.seeds import printable_seed
 from netwright.study.sweeps.batch import Outcome, serial_algebra
 from netwright.study.sweeps.cluster import as_executor, run_on_executor
 from netwright.study.sweeps.cores import run_on_cores
@@ -70,7 +68,7 @@ def sweep(
     >>> result.summary()["mean"].round(1).to_list()
     [0.5, 0.4, 0.0]
     """
-    plan = replace(make_plan(model, over, measure, repeats), seed=_root_seed(rng))
+    plan = replace(make_plan(model, over, measure, repeats), seed=printable_seed(rng))
     require_no_generator(plan)
     executor = None if executor is None else as_executor(executor)
     ledger, folder = Ledger(plan), None
@@ -89,13 +87,6 @@ def sweep(
     if result.failed:
         notice(f"{result.failed:,} of {result.runs:,} runs failed. {result.first_failure()}")
     return result
-
-
-def _root_seed(rng: Seed) -> int:
-    if rng is None or isinstance(rng, np.random.Generator):
-        return int(np.random.default_rng(rng).integers(2**32))
-    require_count("rng", rng)
-    return int(rng)
 
 
 def _run(plan: Plan, ledger: Ledger, folder: Folder | None, executor: Executor | None) -> None:
