@@ -1,5 +1,6 @@
 """netwright report"""
 
+import re
 from pathlib import Path
 
 from netwright.cli.options import COMMON, READING, Common, File, Output, Reading
@@ -19,7 +20,8 @@ def report(
     from netwright.core.files import whole_file
     from netwright.pages.report import assemble
 
-    name = Path(file.removeprefix("example:")).name.partition(".")[0].strip("-") or "network"
+    unpacked = re.sub(r"(?i)^example:|\.(gz|bz2|xz)$", "", file)
+    name = Path(unpacked).stem.strip("-") or "network"
     output = output or f"{name}-report.html"
     with whole_file(output) as destination:  # opened first, so that a bad path fails at once
         page = assemble.report(reading.load(file), rng=common.seed)
