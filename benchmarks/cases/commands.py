@@ -2,8 +2,10 @@
 
 import json
 import tempfile
+from functools import partial
 from pathlib import Path
 
+import igraph
 import numpy as np
 
 import netwright as nw
@@ -69,3 +71,36 @@ def compare():
         return lambda: nw.compare(g, model, samples=20, rng=0)
 
     return {"netwright": run(100_000), "netwright, a tenth": run(10_000)}
+
+
+def beside_a_loop(n, samples):
+    """The default statistics, at a size where path lengths are exact."""
+    model = nw.models.ErdosRenyi(n, 4 * n)
+    g = model.sample(rng=0)
+
+    def statistics(peer):
+        return (
+            peer.maxdegree(),
+            peer.transitivity_avglocal_undirected(mode="zero"),
+            peer.transitivity_undirected(),
+            peer.assortativity_degree(),
+            max(peer.connected_components().sizes()),
+            peer.average_path_length(),
+            np.bincount(peer.degree()),
+        )
+
+    def loop():
+        return [statistics(igraph.Graph.Erdos_Renyi(n, m=4 * n)) for _ in range(samples)]
+
+    ours = partial(nw.compare, g, model, samples=samples, rng=0)
+    return {"netwright": ours, "igraph, in a loop": loop}
+
+
+@case("`nw.compare`, 1,000 samples of 100 nodes", target=1)
+def compare_small():
+    return beside_a_loop(100, 1000)
+
+
+@case("`nw.compare`, 50 samples of 1,000 nodes", target=2)
+def compare_medium():
+    return beside_a_loop(1000, 50)

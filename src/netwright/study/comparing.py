@@ -16,7 +16,7 @@ from netwright.core.graph import Graph, Mode
 from netwright.core.model import Model
 from netwright.core.progress import Progress
 from netwright.core.theory import Theory
-from netwright.core.threads import parallel_map, thread_limit
+from netwright.core.threads import get_threads, parallel_map, thread_limit
 from netwright.core.types import Floats, GraphLike, Integers, Seed
 from netwright.measure.paths import EXACT_STEPS, affordable_sources
 from netwright.study.comparison import Comparison, Statistic
@@ -32,6 +32,7 @@ _DEFAULTS = (
     "mean_path_length",
 )
 _SAMPLE_STEPS = 2e7  # of a search for path lengths
+_SMALL = 1000  # nodes and edges: below it a sample is mostly Python, and threads only queue
 _ROUNDING = 1e-12
 
 
@@ -90,9 +91,10 @@ def compare(
     work = partial(_simulate, model, measures, mode, g.directed)
     values = []
     degrees: Integers = np.zeros(1, np.int64)
-    for batch_values, batch_degrees in _run(work, batches, executor):
-        values += batch_values
-        degrees = _add_tallies(degrees, batch_degrees)
+    with thread_limit(1 if size < _SMALL else get_threads()):
+        for batch_values, batch_degrees in _run(work, batches, executor):
+            values += batch_values
+            degrees = _add_tallies(degrees, batch_degrees)
     table = np.array(values)
     rows = tuple(
         _statistic(one, value, column, theory)
