@@ -14,7 +14,7 @@ from netwright.pages.gallery.estimates import Floats, gammas, mean_and_error, ta
 M, BOOK = 3, "Network Science, eq. 6.29"
 SLIP = (
     "The 2 should be 2r: at r = 0, γ must be 3. As r rises, few degrees are large enough to show "
-    "the limit, and our fit falls short of it."
+    "the limit: our fit falls as far short of it on the rate equation's exact law."
 )
 
 

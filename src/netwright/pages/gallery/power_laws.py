@@ -27,6 +27,10 @@ ORIGIN = (
     "jeffalstott/powerlaw on GitHub, where quakes.txt is called quakes_original.txt."
 )
 UNKNOWN = "We have not found the cause of this difference."
+GRID = (
+    "Fits whose γ moves in steps of 0.01 give a p near the printed one; ours are not rounded. "
+    "Both are far above 0.1."
+)
 NESTED = (
     "This rival has the power law as a limit, so its best fit cannot be the worse of the two. The "
     "printed ratio is positive, which suggests a fit that stopped short of the best."
@@ -60,7 +64,8 @@ def draw(run: Run) -> None:
         ours = float(np.array(fit.p_value))
         padded = (ours * replicates + 2) / (replicates + 4)  # so that 0 and 1 have an error too
         spread = np.sqrt(padded * (1 - padded) / replicates)
-        run.check(f"{name}: p", ours, p, "Table 3", error=spread, note=UNKNOWN)
+        note = GRID if name == "words" else UNKNOWN
+        run.check(f"{name}: p", ours, p, "Table 3", error=spread, note=note)
         run.check(f"{name}: power law rejected, p < 0.1", ours < 0.1, float(p) < 0.1, "Table 3")
         for law, ratio in zip(RIVALS, ratios, strict=True):
             rival = fit.rivals[law]
