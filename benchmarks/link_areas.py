@@ -56,8 +56,8 @@ TABLES = {
         "optimize": area("optimize", five_up_to=25_000),
         "high effort": area("optimize", five_up_to=0, effort="high"),
         "joint": area("joint", five_up_to=3000, up_to=15_000),
-        "betweenness-largest": area("betweenness-largest", five_up_to=0, up_to=3000),
-        "betweenness-recalculated": area("betweenness-recalculated", five_up_to=0, up_to=3000),
+        "betweenness-largest": area("betweenness-largest", five_up_to=0, up_to=7000),
+        "betweenness-recalculated": area("betweenness-recalculated", five_up_to=0, up_to=7000),
     },
     "entropy": {
         "le": area("le", five_up_to=3000, up_to=7000),

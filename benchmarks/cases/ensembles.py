@@ -135,8 +135,10 @@ def rewiring(g: nw.Graph, samples: int = 1):
         return [model.sample(rng=rng) for _ in range(samples)]
 
     def curveball():
-        """Ten global trades offer each edge twenty moves, as ten swaps an edge do."""
-        trades = nk.randomization.GlobalCurveball(by_networkit, 10, False, g.directed)
+        """Ten swaps an edge offer it twenty moves. A global trade offers two, or an arc one."""
+        trades = nk.randomization.GlobalCurveball(
+            by_networkit, 20 if g.directed else 10, False, g.directed
+        )
         trades.run()
         return trades.getGraph()
 

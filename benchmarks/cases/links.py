@@ -1,5 +1,6 @@
 """Ranking links, beside the peers' edge scores and beside itself at a tenth of the size."""
 
+from itertools import starmap
 from operator import itemgetter
 
 import numpy as np
@@ -137,9 +138,7 @@ def beside_jaccard(g):
 
     def networkit():
         triangles = nk.sparsification.TriangleEdgeScore(by_networkit).run().scores()
-        jaccard = nk.distance.JaccardDistance(by_networkit, triangles)
-        jaccard.preprocess()
-        return jaccard.getAttribute()
+        return nk.distance.JaccardDistance(by_networkit, triangles).getAttribute()
 
     def igraph():
         return by_igraph.similarity_jaccard(pairs=pairs)
@@ -164,9 +163,7 @@ def degree_product():
     g = hubs(75_000)
     peer = to_networkit(g)
     index, pairs = nk.linkprediction.PreferentialAttachmentIndex(peer), list(peer.iterEdges())
-    return beside_scores(
-        g, "degree-product", NetworKit=lambda: [score for _, score in index.runOn(pairs)]
-    )
+    return beside_scores(g, "degree-product", NetworKit=lambda: list(starmap(index.run, pairs)))
 
 
 @case("Rank links, 1e6 edges with hubs", at_most=20)

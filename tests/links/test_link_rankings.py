@@ -234,7 +234,7 @@ def test_command_names_the_links_and_writes_the_ranking(cli, tmp_path):
     ("name", "said"),
     [
         ("one edge", "Losing the only link"),
-        ("disconnected", "No link need fail"),
+        ("disconnected", "the aim is to halve it. Losing"),
         ("clique", "Losing 8 of the 10 links"),
         ("one arc", "no cycle"),
         ("cycles and a tail", "Losing 1 of the 5 arcs"),

@@ -136,8 +136,9 @@ def test_recalculated_betweenness_matches_a_fresh_count_at_every_removal(method,
         h.remove_edge(*ends)
 
 
-def test_diffusion_counts_the_common_neighbours():
-    h = nx.powerlaw_cluster_graph(200, 5, 0.7, seed=0)
+@pytest.mark.parametrize("n", [200, 1000])
+def test_diffusion_counts_the_common_neighbours(n):
+    h = nx.powerlaw_cluster_graph(n, 5, 0.7, seed=0)
     g = nw.as_graph(h)
     apart = [len(set(h[u]) ^ set(h[v])) / 2 - 1 for u, v in zip(g.source, g.target, strict=True)]
     assert nw.links.rank(g, "diffusion").scores.tolist() == apart

@@ -1,6 +1,5 @@
 """netwright null"""
 
-import math
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -110,8 +109,8 @@ def null(
     result = nw.compare(
         graph.simple(), model, statistics=statistic, samples=samples, rng=common.seed
     )
-    farthest = max(result.statistics, key=lambda s: -1 if math.isnan(s.z) else abs(s.z)).name
-    deliver(result, common, output, plot, draw=partial(result.plot, statistic=farthest))
+    draw = partial(result.plot, statistic=result.farthest().name)
+    deliver(result, common, output, plot, draw=draw)
 
 
 def load(file: str, reading: Reading, *, bipartite: bool) -> "Graph":

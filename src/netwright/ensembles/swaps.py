@@ -10,7 +10,7 @@ from netwright.core.types import Array, Nodes
 _BLOCK = 2**16
 _CACHED_EDGES = 2**14
 _AHEAD = 8
-_NEXT = 2  # an edge's row holds its two ends, then the next edge in its hash bucket
+_NEXT, _HOME = 2, 3  # an edge's row: its two ends, the next edge in its hash bucket, that bucket
 
 
 class SwapChain:
@@ -22,10 +22,10 @@ class SwapChain:
 
     def __init__(self, source: Nodes, target: Nodes, *, ordered: bool) -> None:
         self._ordered = ordered
-        self._edges = np.empty((len(source), 3), np.int32)
+        self._edges = np.empty((len(source), 4), np.int32)
         self._edges[:, 0], self._edges[:, 1] = source, target
-        spread = 32 if len(source) <= 2**12 else 8 if len(source) <= 2**18 else 4  # buckets an edge
-        self._buckets = np.full(min(spread * len(source), 2**32 - 1), -1, np.int32)
+        spread = 32 if len(source) <= 2**14 else 8 if len(source) <= 2**22 else 4  # buckets an edge
+        self._buckets = np.full(min(spread * len(source), 2**31 - 1), -1, np.int32)
         _fill(self._edges, self._buckets, ordered)
 
     def run(self, trials: int, rng: np.random.Generator) -> int:
@@ -46,8 +46,8 @@ class SwapChain:
 @inline
 def _bucket(buckets: Nodes, ordered: bool, u: int, v: int) -> np.uint64:
     low, high = (u, v) if ordered else (min(u, v), max(u, v))
-    key = np.uint64(low) * np.uint64(0x9E3779B97F4A7C15) + np.uint64(high)
-    mixed = (key * np.uint64(0xD6E8FEB86659FD93)) >> np.uint64(32)
+    key = np.uint64(low) << np.uint64(32) | np.uint64(high)
+    mixed = (key * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32)
     return (mixed * np.uint64(len(buckets))) >> np.uint64(32)
 
 
@@ -55,7 +55,7 @@ def _bucket(buckets: Nodes, ordered: bool, u: int, v: int) -> np.uint64:
 def _fill(edges: Nodes, buckets: Nodes, ordered: bool) -> None:
     for edge in range(len(edges)):
         bucket = _bucket(buckets, ordered, edges[edge, 0], edges[edge, 1])
-        edges[edge, _NEXT], buckets[bucket] = buckets[bucket], edge
+        edges[edge, _NEXT], edges[edge, _HOME], buckets[bucket] = buckets[bucket], bucket, edge
 
 
 @inline
@@ -70,7 +70,8 @@ def _holds(edges: Nodes, edge: int, ordered: bool, u: int, v: int) -> bool:
 
 
 @inline
-def _move(edges: Nodes, buckets: Nodes, edge: np.uint64, old: np.uint64, new: np.uint64) -> None:
+def _move(edges: Nodes, buckets: Nodes, edge: np.uint64, new: np.uint64) -> None:
+    old = np.uint32(edges[edge, _HOME])
     before = np.uint32(buckets[old])
     if before == edge:
         buckets[old] = edges[edge, _NEXT]
@@ -78,7 +79,7 @@ def _move(edges: Nodes, buckets: Nodes, edge: np.uint64, old: np.uint64, new: np
         while np.uint32(edges[before, _NEXT]) != edge:
             before = np.uint32(edges[before, _NEXT])
         edges[before, _NEXT] = edges[edge, _NEXT]
-    edges[edge, _NEXT], buckets[new] = buckets[new], edge
+    edges[edge, _NEXT], edges[edge, _HOME], buckets[new] = buckets[new], new, edge
 
 
 @inline
@@ -93,20 +94,17 @@ def _picks(draw: np.uint64, m: int, ordered: bool) -> tuple[np.uint64, np.uint64
 @kernel
 def _swap(edges: Nodes, buckets: Nodes, ordered: bool, draws: Array) -> int:
     m, made, one = len(edges), 0, np.uint64(1)
-    readied = np.zeros((_AHEAD, 4), np.uint32)
     for trial in range(len(draws)):
-        # Three later trials are readied: one's edges, one's buckets, and one's bucket mates.
-        if m > _CACHED_EDGES and trial + 3 * _AHEAD < len(draws):
-            e, f, end = _picks(draws[trial + 3 * _AHEAD], m, ordered)
-            prefetch(edges, 3 * np.int64(e) + 1)
-            prefetch(edges, 3 * np.int64(f) + 1)
+        # Two later trials are readied: one's edges, and one's buckets.
+        if m > _CACHED_EDGES and trial + 2 * _AHEAD < len(draws):
             e, f, end = _picks(draws[trial + 2 * _AHEAD], m, ordered)
-            a, b, c, d = edges[e, 0], edges[e, 1], edges[f, end ^ one], edges[f, end]
-            row = trial % _AHEAD
-            for slot, (u, v) in enumerate(((a, d), (c, b), (a, b), (c, d))):
-                prefetch(edges, 3 * np.int64(buckets[readied[row, slot]]) + 1)
-                readied[row, slot] = _bucket(buckets, ordered, u, v)
-                prefetch(buckets, np.int64(readied[row, slot]))
+            prefetch(edges, 4 * np.int64(e))
+            prefetch(edges, 4 * np.int64(f))
+            e, f, end = _picks(draws[trial + _AHEAD], m, ordered)
+            prefetch(buckets, np.int64(_bucket(buckets, ordered, edges[e, 0], edges[f, end])))
+            prefetch(buckets, np.int64(_bucket(buckets, ordered, edges[f, end ^ one], edges[e, 1])))
+            prefetch(buckets, edges[e, _HOME])
+            prefetch(buckets, edges[f, _HOME])
         e, f, end = _picks(draws[trial], m, ordered)
         a, b, c, d = edges[e, 0], edges[e, 1], edges[f, end ^ one], edges[f, end]
         ad, cb = _bucket(buckets, ordered, a, d), _bucket(buckets, ordered, c, b)
@@ -116,8 +114,8 @@ def _swap(edges: Nodes, buckets: Nodes, ordered: bool, draws: Array) -> int:
             or _holds(edges, buckets[cb], ordered, c, b)
         ):
             continue
-        _move(edges, buckets, e, _bucket(buckets, ordered, a, b), ad)
-        _move(edges, buckets, f, _bucket(buckets, ordered, c, d), cb)
+        _move(edges, buckets, e, ad)
+        _move(edges, buckets, f, cb)
         edges[e, 1], edges[f, end] = d, b
         made += 1
     return made

@@ -7,11 +7,11 @@ from numpy.random import Generator
 
 from netwright.core.errors import InputError
 from netwright.core.graph import Graph
-from netwright.core.intrinsics import prefetch
+from netwright.core.intrinsics import popcount, prefetch
 from netwright.core.kernel import inline, kernel
 from netwright.core.progress import Progress, chunks
 from netwright.core.samplers import below
-from netwright.core.types import Integers, Nodes
+from netwright.core.types import Array, Integers, Nodes
 from netwright.links.ordering import Options, Ordering, by_score
 
 _WALK_STEPS, _WALKS_ABREAST = 20, 32
@@ -130,7 +130,15 @@ def _other_links(g: Graph) -> Integers:
 
 
 def _common_neighbours(g: Graph) -> Nodes:
-    """The triangles on each link. Links point to the higher degree, so that no row is long."""
+    """The triangles on each link."""
+    if g.n_nodes**2 <= 128 * g.n_edges:  # a row of bits is no longer than a list of neighbours
+        rows = np.zeros((g.n_nodes, -(-g.n_nodes // 64)), np.uint64)
+        _set_bits(g.source, g.target, rows)
+        shared = np.empty(g.n_edges, np.int32)
+        for start, stop in chunks(0, g.n_edges, "Counting common neighbours", first=2**18):
+            _count_bits(g.source, g.target, rows, start, stop, shared)
+        return shared
+    # Links point to the higher degree, so that no row is long.
     degree = g.degree().astype(np.int32)
     swap = (g.source ^ g.target) * (degree.take(g.source) > degree.take(g.target))
     upward = Graph.adopt(g.source ^ swap, g.target ^ swap, g.n_nodes, directed=True)
@@ -140,6 +148,24 @@ def _common_neighbours(g: Graph) -> Nodes:
     common = np.empty_like(triangles)
     common[upward.incident_edges()] = triangles
     return common
+
+
+@kernel
+def _set_bits(source: Nodes, target: Nodes, rows: Array) -> None:
+    for link in range(len(source)):
+        for u, v in ((source[link], target[link]), (target[link], source[link])):
+            rows[u, v >> 6] |= np.uint64(1) << np.uint64(v & 63)
+
+
+@kernel
+def _count_bits(
+    source: Nodes, target: Nodes, rows: Array, start: int, stop: int, shared: Nodes
+) -> None:
+    for link in range(start, stop):
+        u, v, count = np.uint32(source[link]), np.uint32(target[link]), 0
+        for word in range(rows.shape[1]):
+            count += popcount(rows[u, word] & rows[v, word])
+        shared[link] = count
 
 
 @kernel

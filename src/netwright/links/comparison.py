@@ -15,6 +15,7 @@ from netwright.core.types import GraphLike, Seed
 from netwright.core.view import Table, View
 from netwright.links.critical import CriticalSet, capacity_for
 from netwright.links.effort import Effort
+from netwright.links.methods import METHODS
 from netwright.links.ranking import Ranking, options_for, rank_wiring
 from netwright.links.wiring import Wiring
 from netwright.plot import style
@@ -41,8 +42,11 @@ class Fragility(Result):
 
     def table(self) -> Table:
         """Each method's area, and how far down its order the critical set's goal is met."""
-        goal = f"removals to under {100 * self.critical.share:.10g}%"
-        caption = "The area is the largest piece's mean share of the nodes"
+        goal = f"removals to under {self.critical.goal()}"
+        caption = (
+            "The area is the largest piece's mean share of the nodes. An order serves every size "
+            "of piece, so it may need more removals than the critical set, which serves one."
+        )
         return Table(("method", "area", goal), self._rows(), caption)
 
     def view(self) -> View:
@@ -76,8 +80,8 @@ class Fragility(Result):
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Every ranking's curve, and a dot for the critical set."""
-        for ranking in self.rankings.values():
-            ax = ranking.plot(ax)
+        for method in sorted(self.rankings, key=list(METHODS).index):  # colours ignore the areas
+            ax = self.rankings[method].plot(ax)
         assert ax is not None
         critical = self.critical
         point = critical.count / len(self.best.order), critical.sizes[0] / len(critical.pieces)

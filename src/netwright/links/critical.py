@@ -11,7 +11,7 @@ import numpy as np
 from netwright.core.checks import require_number
 from netwright.core.result import Result, plain
 from netwright.core.types import Floats, Integers, Nodes, Seed
-from netwright.core.view import Table, View, listed, percent
+from netwright.core.view import Table, View, counted, listed, percent
 from netwright.links.effort import Effort, effort_of
 from netwright.links.partition import smallest_cut
 from netwright.links.wiring import Wiring, end_columns, end_names, keep, pieces_of
@@ -55,15 +55,20 @@ class CriticalSet(Result):
         ends = (g.labels[end[self._first_edges]].tolist() for end in (g.source, g.target))
         return list(zip(*ends, strict=True))
 
+    def goal(self) -> str:
+        """The size that every piece must fall under, in words."""
+        if round(self.share, 4) != self.share:
+            return counted(math.ceil(round(self.share * len(self.pieces), 9)), "node")
+        return ("half" if self.share == 0.5 else f"{100 * self.share:g}%") + " of the nodes"
+
     def sentence(self) -> str:
         """The answer in words."""
         g, m = self._wiring.graph, self._wiring.links.n_edges
         link, piece = ("arc", "strong component") if g.directed else ("link", "piece")
-        goal = "half" if self.share == 0.5 else f"{100 * self.share:.10g}%"
         largest = f"{self.sizes[0]:,} of {g.n_nodes:,}"
-        outcome = f"every {piece} with under {goal} of the nodes: the largest keeps {largest}"
+        outcome = f"every {piece} with under {self.goal()}: the largest keeps {largest}"
         if round(self.share * g.n_nodes, 9) <= 1:
-            outcome = f"only single nodes; no {piece} can hold under {goal} of {g.n_nodes:,} nodes"
+            outcome = f"only single nodes; no {piece} can hold under {self.goal()}"
         if not self.count:
             return f"No {link} need fail: the largest {piece} already holds only {largest} nodes."
         lost = f"{self.count:,} of the {m:,} {link}s" if m > 1 else f"the only {link}"

@@ -52,12 +52,9 @@ def _halve(g: Graph, wide: float, rng: Generator) -> Mask | None:
         hops.append(hops_to(g, int(nearest.argmax())))
         nearest = np.minimum(nearest, hops[-1]) if len(hops) > 1 else hops[0]
     sweeps = (_sweep(g, first - second) for first, second in combinations(hops, 2))
-    _, place, bounds = min(sweeps, key=lambda sweep: sweep[0])
-    return min(
-        place <= bounds[1],
-        *_least_cuts(g, place <= bounds[0], place > bounds[2]),
-        key=lambda side: _crossing(g, side).sum() / (side.mean() * (1 - side.mean())),
-    )
+    _, place, (low, middle, high) = min(sweeps, key=lambda sweep: sweep[0])
+    sides: list[Mask] = [place <= middle, *_least_cuts(g, place <= low, place > high)]
+    return min(sides, key=lambda side: _crossing(g, side).sum() / side.var())
 
 
 def _crossing(g: Graph, side: Mask) -> Mask:

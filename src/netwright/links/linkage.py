@@ -32,7 +32,7 @@ def average_linkage(g: Graph, depths: Integers, rng: Generator) -> Nodes:
         while g.n_nodes > 1:
             if not g.n_edges and depths.any():
                 due = depths == depths.max()
-                g = Graph.adopt(*held_ends.compress(due, axis=1), g.n_nodes)
+                g = Graph.adopt(held_ends[0, due], held_ends[1, due], g.n_nodes)
                 g, weight = contract(g, np.ones(g.n_edges), np.arange(g.n_nodes, dtype=np.int32))
                 depths[due], floor = 0, np.inf
                 continue

@@ -84,7 +84,7 @@ def by_score(scores: Array, decimals: int = 9) -> Ordering:
     """The highest score first. Scores are rounded, and ties go to the lower number."""
     rank = ranks(np.round(scores, decimals))
     order = counting_order(rank.max() - rank, rank.max() + 1)
-    return Ordering(order, scores.take(order).astype(float))
+    return Ordering(order, scores[order].astype(float, copy=False))
 
 
 def highest(scores: Floats, decimals: int = 9) -> Ordering:

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_PLOTTED_POINTS = 2000
+_STEEP = 0.04
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,11 @@ class Ranking(Result):
         dashes = ("-", "--", ":")[len(ax.lines) // len(style.PALETTE) % 3]
         label = f"{self.method}, area {self.area:.3g}"
         ax.step(corners / m, self.curve[corners], where="post", ls=dashes, label=label)
-        ax.set(xlim=(-0.01, 1), ylim=(0, 1.02))
+        if self.area < _STEEP * self.curve[0] and m > 100:  # the fall would hug the axis
+            ax.set_xscale("symlog", linthresh=10.0 ** np.ceil(np.log10(1 / m)), linscale=0.5)
+        ax.set(
+            xlim=(0 if ax.get_xscale() == "symlog" else -0.01, 1), ylim=(0, 1.02 * self.curve[0])
+        )
         style.legend(ax)
         return ax
 
@@ -228,11 +233,9 @@ def _ranking(wiring: Wiring, method: str, ordering: Ordering) -> Ranking:
     largest = largest_pieces(wiring.links, order)
     curve, scores = largest / wiring.graph.n_nodes, None
     if in_order is not None:
-        of_link = np.empty(len(order))
-        of_link[order] = in_order
-        scores = wiring.per_edge(of_link)
+        scores = wiring.per_edge(in_order, order)
     said = (note, wiring.conventions())
-    area, edges = float(curve[1:].mean()), wiring.first_edge[order]
+    area, edges = float(curve[1:].mean()), wiring.first_edge.take(order).astype(int)
     return Ranking(method, area, edges, curve, scores, memberships, *said, wiring, largest)
 
 

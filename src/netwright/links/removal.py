@@ -41,9 +41,10 @@ def remove_until_split(g: Graph, memberships: Fitted | Voted) -> Ordering:
     m = g.n_edges
     links, scores = np.array([g.source, g.target, np.arange(m)], np.int32), np.empty(m)
     state = (links, np.ones(m, bool), np.empty(g.n_nodes, np.int32), scores)
-    either = (memberships, None) if isinstance(memberships, Fitted) else (None, memberships)
+    fitted = memberships if isinstance(memberships, Fitted) else None
+    voted = memberships if isinstance(memberships, Voted) else None
     for start, stop in chunks(0, m, "Cutting a piece", first=1 + 2_000_000 // m):
-        if count := _remove(*state, *either, start, stop):
+        if count := _remove(*state, fitted, voted, start, stop):
             break
     return Ordering(links[2, ::-1][:count], scores[:count])
 

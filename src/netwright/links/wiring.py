@@ -60,9 +60,11 @@ class Wiring:
         links = Graph.adopt(source, target, g.n_nodes, directed=g.directed, simple=True)
         return Wiring(g, links, first, link_of)
 
-    def per_edge(self, values: Floats) -> Floats:
-        """Each link's value for each of the user's edges; NaN for a self-loop."""
-        return np.append(values, np.nan)[self.link_of]
+    def per_edge(self, values: Floats, links: Integers | slice = slice(-1)) -> Floats:
+        """For each of the user's edges, the value given for its link; NaN for a self-loop."""
+        of_link = np.empty(self.links.n_edges + 1)
+        of_link[links], of_link[-1] = values, np.nan
+        return of_link[self.link_of]
 
     def conventions(self) -> tuple[str, ...]:
         """What the reader of a result should know about how this graph was taken."""

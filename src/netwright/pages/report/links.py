@@ -1,7 +1,11 @@
 """Where does it break?"""
 
+import numpy as np
+
 from netwright.core.view import Table, counted, percent, show
 from netwright.links.comparison import Fragility, fragility
+from netwright.links.effort import Effort
+from netwright.links.wiring import pieces_of
 from netwright.pages.page import Picture, Section
 from netwright.pages.report.subject import Subject
 from netwright.plot.network import canvas
@@ -16,21 +20,28 @@ def section(subject: Subject) -> Section:
     g = subject.graph
     large = g.n_edges > _MOST_EDGES_AT_NORMAL_EFFORT
     methods = ["optimize", "random", *["degree-product"] * (not large)]
-    found = fragility(g, methods, effort="low" if large else "normal", rng=subject.rng("links"))
-    if found.best.curve[0] == found.best.curve[-1]:
+    largest = int(np.bincount(pieces_of(g)).max())
+    if largest == 1:
         return Section(
             _TITLE, ["The arcs form no cycle, so no strong component is there to break."]
         )
+    share, opening = 0.5, ""
+    if 2 * largest < g.n_nodes:  # already under half: ask what halves the largest piece
+        share = largest / g.n_nodes / 2
+        piece = "strong component" if g.directed else "piece"
+        opening = f"The largest {piece} holds only {largest:,} nodes, so the aim is to halve it. "
+    effort: Effort = "low" if large else "normal"
+    found = fragility(g, methods, share=share, effort=effort, rng=subject.rng("links"))
     critical = found.critical.view()
     hurry = "The network is large, so the search ran at low effort; netwright links goes further."
     notes = [*critical.notes, *[hurry] * large, *found.best.conventions]
     blocks: list[str | Table | Picture] = [
-        " ".join(notes),
+        opening + " ".join(notes),
         *critical.tables,
         *_drawing(subject, found),
     ]
     blocks += [_against_chance(found), found.table(), _curves(found)]
-    return Section(_TITLE, blocks, [found.critical.sentence()], found)
+    return Section(_TITLE, blocks, [opening + found.critical.sentence()], found)
 
 
 def _against_chance(found: Fragility) -> str:
@@ -40,9 +51,8 @@ def _against_chance(found: Fragility) -> str:
         f"average {percent(chosen.area)} of the nodes: that is the area under its curve, "
         f"{show(chosen.area)}. In one random order it holds {percent(chance.area)}"
     )
-    if not chance.removals():
-        return f"{text}."
-    return f"{text}, and falls under half after {counted(chance.removals(), 'removal')}."
+    removals = counted(chance.removals(found.critical.share), "removal")
+    return f"{text}, and needs {removals} to do what the critical set does."
 
 
 def _curves(found: Fragility) -> Picture:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from functools import partial
 
 import numpy as np
 
@@ -24,6 +23,7 @@ _MOST_EDGES = 5_000_000
 _WORK = 3e6  # nodes and edges in all samples together
 _FEWEST, _MOST = 4, 199
 _PATH_STEPS = 2e6
+_GIANT = "largest component's share"  # no finding where it is all but 1 on both sides
 _CAUTION = (
     "The choice of null matters: one that keeps the degrees only on average (netwright null "
     "--canonical) gives other z-scores, and can flip their signs."
@@ -42,8 +42,10 @@ def section(subject: Subject) -> Section:
         return Section(TITLE, [f"The network cannot be rewired: {error}."])
     samples = int(np.clip(_WORK / (g.n_nodes + g.n_edges), _FEWEST, _MOST))
     sources = affordable_sources(g, _PATH_STEPS)
-    features = _features(g, sources)
-    result = compare(g, model, statistics=features, samples=samples, rng=subject.rng("null"))
+    sources = sources if sources and 2 * sources < g.n_nodes else None
+    rng = subject.rng("null")
+    features = _features(g, sources, int(rng.integers(2**63)))
+    result = compare(g, model, statistics=features, samples=samples, rng=rng)
     verdicts = {s.name: _verdict(s) for s in result.statistics if not math.isnan(s.p)}
     if set(verdicts.values()) == {"never varies"}:
         sameness = f"No feature tested changed in {samples} random networks with the same degrees."
@@ -57,7 +59,7 @@ def section(subject: Subject) -> Section:
     return Section(TITLE, blocks, _findings(result, verdicts), result)
 
 
-def _features(g: Graph, sources: int | None) -> dict[str, Callable[..., object]]:
+def _features(g: Graph, sources: int | None, seed: int) -> dict[str, Callable[..., object]]:
     features: dict[str, Callable[..., object]] = {}
     if "side" not in g.nodes:
         features = {
@@ -65,10 +67,13 @@ def _features(g: Graph, sources: int | None) -> dict[str, Callable[..., object]]
             "transitivity": measure.transitivity,
         }
         features |= {"reciprocity": measure.reciprocity} if g.directed else {}
+    # Nodes keep their degrees, so one seed picks the same sources in every network. Fresh ones
+    # would add noise, which can hide a real difference.
+    paths = f"mean path length from {sources} nodes" if sources else "mean path length"
     return features | {
         "assortativity": measure.assortativity,
-        "mean path length": partial(measure.path_lengths, sources=sources),
-        "largest component's share": measure.giant_share,
+        paths: lambda h: measure.path_lengths(h, sources=sources, rng=seed),
+        _GIANT: measure.giant_share,
     }
 
 
@@ -95,7 +100,7 @@ def _method(g: Graph, model: Microcanonical, samples: int, sources: int | None) 
         "level; borderline stands for the 5% level."
         + " Loops are dropped and repeated edges merged." * (not g.is_simple)
         + " Weights are ignored." * (g.weight is not None)
-        + f" Simulated path lengths come from {sources} random sources." * bool(sources)
+        + " Paths start from the same random nodes in every network." * bool(sources)
     )
 
 
@@ -114,6 +119,7 @@ def _table(result: Comparison, verdicts: dict[str, str]) -> Table:
 def _findings(result: Comparison, verdicts: dict[str, str]) -> list[str]:
     def beside(*wanted: str) -> str:
         chosen = [result[name] for name, verdict in verdicts.items() if verdict in wanted]
+        chosen = [s for s in chosen if s.name != _GIANT or min(s.observed, s.mean) < 0.99]
         return listed([f"{s.name} ({show(s.observed)} against {show(s.mean)})" for s in chosen])
 
     first, second = [], []
@@ -122,7 +128,7 @@ def _findings(result: Comparison, verdicts: dict[str, str]) -> list[str]:
     if explained := beside("within chance"):
         second.append(f"Random networks with the same degrees match its {explained}.")
     if doubtful := beside("borderline"):
-        second.append(f"Its {doubtful} may go beyond what the degrees explain.")
+        second.append(f"Its {doubtful} may differ from what the degrees give.")
     return first + [" ".join(second)] * bool(second)
 
 
