@@ -108,11 +108,16 @@ def together():
 
 
 @case("Attachment with alpha 1.5, 2e6 edges", target=2)
-def superlinear():
+def superlinear(n=500_000, alpha=1.5):
     return {
-        "netwright": ours(Growth, 500_000, 4, alpha=1.5),
-        "igraph": lambda: igraph.Graph.Barabasi(500_000, 4, power=1.5, zero_appeal=0),
+        "netwright": ours(Growth, n, 4, alpha=alpha),
+        "igraph": lambda: igraph.Graph.Barabasi(n, 4, power=alpha, zero_appeal=0),
     }
+
+
+@case("Attachment with alpha 1.1, 4e5 edges", target=2)
+def barely_superlinear():
+    return superlinear(100_000, 1.1)
 
 
 @case("Directed attachment, 2e6 edges", target=2)
@@ -182,6 +187,11 @@ def schedule_scaling():
 @case("Henneberg by pairs, 2e6 edges beside 2e5", at_most=15)
 def henneberg_scaling():
     return beside_a_tenth(Henneberg, 670_000)
+
+
+@case("Extended Barabási-Albert, 6e5 links made beside 6e4", at_most=15)
+def extended_scaling():
+    return beside_a_tenth(ExtendedBarabasiAlbert, 150_000, 2, 0.3, 0.2)
 
 
 @case("Aiello-Chung-Lu, 2e6 edges beside 2e5", at_most=15)

@@ -23,7 +23,7 @@ from netwright.models import (
     Henneberg,
     Schedule,
 )
-from netwright.models.growth import running
+from netwright.models.growth import opening, running
 
 ARRIVALS = Schedule.arrivals([0, 1, 1, 2])
 EVERYTHING = {"fitness": "uniform()", "aging": 0.5, "internal_links": 0.5, "deletion": 0.3}
@@ -59,13 +59,19 @@ def test_models_are_values(model):
     assert str(pickle.loads(pickle.dumps(model.theory()))) == str(model.theory())
 
 
-@pytest.mark.parametrize("options", [{}, {"fitness": "uniform()"}, EVERYTHING])
+@pytest.mark.parametrize("options", [{}, {"fitness": "uniform()"}, {"alpha": 1.2}, EVERYTHING])
 def test_chunks_do_not_change_a_sample(options, monkeypatch):
     model = Growth(40_000, 2, **options)
     whole = model.sample(rng=0)
     cuts = lambda start, stop, *_, **__: [(i, min(i + 77, stop)) for i in range(start, stop, 77)]  # noqa: E731
     monkeypatch.setattr(running, "chunks", cuts)
     assert np.array_equal(model.sample(rng=0).target, whole.target)
+
+
+def test_repeats_are_found_alike_among_few_links_and_many(monkeypatch):
+    looked_up = Growth(1000, 40).sample(rng=0)
+    monkeypatch.setattr(opening, "FEW_LINKS", 40)
+    assert rows(Growth(1000, 40).sample(rng=0)) == rows(looked_up) and is_simple(looked_up)
 
 
 def test_presets_are_the_engine():

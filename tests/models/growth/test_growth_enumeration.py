@@ -178,6 +178,8 @@ CASES = {
     "start graph": Growth(6, 2, start=PATH, attractiveness=0.5),
     "start graph, tree": Growth(6, 2, start=PATH, alpha=2),
     "superlinear": Growth(6, 2, alpha=2.5, fitness=ETA),
+    "superlinear, directed": Growth(5, 1.5, alpha=2, directed=True),
+    "superlinear, multi": Growth(5, 2, alpha=1.5, multi=True, attractiveness=-1),
     "aging": Growth(6, 2, aging=1.5),
     "seniority": Growth(7, 1, aging=-1.5),
     "aging function": Growth(7, 1, aging=lambda age: (age - 3) ** 2),

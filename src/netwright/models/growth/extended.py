@@ -28,7 +28,7 @@ from netwright.models.growth.running import survivors
 from netwright.models.growth.theory import GrowthTheory
 
 _START, _ARRIVE, _LINK, _REWIRE = range(4)
-_NODES, _ENDS = range(2)
+_NODES, _ENDS, _LINKED, _LISTED = range(4)
 
 
 @dataclass(frozen=True)
@@ -72,18 +72,18 @@ class ExtendedBarabasiAlbert(Model):
     def sample(self, *, rng: Seed = None) -> Graph:
         """Grow one network. Times count steps; a rewired link is a deletion and a new link."""
         rng = np.random.default_rng(rng)
-        require_room(self.n, self.m * self.n / (1 - self.p - self.q), bytes_per_edge=96)
+        require_room(self.n, self.m * self.n / (1 - self.p - self.q), bytes_per_edge=128)
         kinds = self._steps(rng)
         capacity = self.m * len(kinds)
         require_room(self.n, capacity)
-        source, target, made, edge, node, after = (
-            np.empty(size * capacity, np.int32) for size in (1, 1, 1, 1, 2, 2)
+        source, target, made, edge, node, lists = (
+            np.empty(size * capacity, np.int32) for size in (1, 1, 1, 1, 2, 8)
         )
         removed, degree = np.full(capacity, NEVER, np.int32), np.zeros(self.n, np.int32)
         state = new_pair_table(capacity), degree, np.zeros(2, np.int64), new_stream(rng)
         net = Network(source, target, removed, *state, False, False, False)
-        first = np.full(self.n, -1, np.int32)
-        live = _Live(node, after, first, edge, made, np.zeros(2, np.int64))
+        spans, linked = np.zeros((self.n, 2), np.int64), np.empty(self.n, np.int32)
+        live = _Live(node, lists, spans, linked, edge, made, np.zeros(4, np.int64))
         for start, stop in chunks(0, len(kinds), "Growing", first=1 + 2**14 // self.m):
             _step(net, live, kinds, int(self.m), start, stop)
         ever = slice(net.counts[EDGES])
@@ -143,8 +143,9 @@ class _Live(NamedTuple):
     """The ends of the links that stand: link i has the ends 2i and 2i + 1."""
 
     node: Nodes  # at each end
-    after: Nodes  # the node's next end, or -1
-    first: Nodes  # each node's first end
+    lists: Nodes  # of each node's ends; one that is full moves to twice the room, after the last
+    spans: Integers  # where each node's list starts, and its room
+    linked: Nodes  # the nodes that have an end
     edge: Nodes  # each link's place in the network's log
     made: Nodes  # each logged edge's step
     counts: Integers
@@ -188,23 +189,30 @@ def _target(net: Network, live: _Live, u: int, n_ends: int, loose_end: int) -> i
 
 @inline
 def _hang(net: Network, live: _Live, end: int, node: int) -> None:
-    live.node[end], live.after[end], live.first[node] = node, live.first[node], end
-    net.degree[node] += 1
+    start, room, k = live.spans[node, 0], live.spans[node, 1], net.degree[node]
+    if k == room:
+        moved, room = live.counts[_LISTED], max(2 * room, 2)
+        for place in range(k):
+            live.lists[moved + place] = live.lists[start + place]
+        live.spans[node, 0], live.spans[node, 1], start = moved, room, moved
+        live.counts[_LISTED] += room
+    if not k:
+        live.linked[live.counts[_LINKED]] = node
+        live.counts[_LINKED] += 1
+    live.node[end], live.lists[start + k], net.degree[node] = node, end, k + 1
 
 
 @inline
 def _cut(net: Network, live: _Live, step: int) -> int:
     """Take a uniform end from a uniform node that has one."""
-    node = int(uniform(net.stream) * live.counts[_NODES])
-    while not net.degree[node]:
-        node = int(uniform(net.stream) * live.counts[_NODES])
-    before, end = -1, as_int(live.first[node])
-    for _ in range(int(uniform(net.stream) * net.degree[node])):
-        before, end = end, as_int(live.after[end])
-    if before < 0:
-        live.first[node] = live.after[end]
-    else:
-        live.after[before] = live.after[end]
-    net.degree[node] -= 1
+    rank = int(uniform(net.stream) * live.counts[_LINKED])
+    node = live.linked[rank]
+    start, k = live.spans[node, 0], net.degree[node]
+    place = start + int(uniform(net.stream) * k)
+    end = as_int(live.lists[place])
+    live.lists[place], net.degree[node] = live.lists[start + k - 1], k - 1
+    if k == 1:
+        live.counts[_LINKED] -= 1
+        live.linked[rank] = live.linked[live.counts[_LINKED]]
     net.removed[live.edge[end >> 1]] = step
     return end
