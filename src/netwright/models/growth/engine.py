@@ -26,13 +26,15 @@ _PLAIN = frozenset({int, float, bool, str, type(None)})
 class EngineModel(Model):
     """`Growth`, or a preset of it with fewer parameters and a name of its own."""
 
+    _equal: EngineModel | None = None
+
     def __post_init__(self) -> None:
         # Small models are often made afresh for each sample, which takes less than their set-up.
         # So one with plain parameters takes over the checks and the sampler of an equal one.
         values = vars(self).values()
         equals = _shelf(self.__class__, *values) if _PLAIN.issuperset(map(type, values)) else []
         if equals:
-            vars(self).update(vars(equals[0]))
+            vars(self).update(vars(equals[0]), _equal=equals[0])
             return
         vars(self).update(self._checked())
         if not isinstance(m := self.engine.m, Schedule) and m < SMALL / self.engine.n:
@@ -53,7 +55,7 @@ class EngineModel(Model):
 
     @cached
     def _sampler(self) -> Sampler:
-        return Sampler(self._plan)
+        return Sampler(self._plan) if self._equal is None else self._equal._sampler
 
     def __getstate__(self) -> dict[str, Any]:
         return self.parameters()  # the plan is quicker to make than to send
