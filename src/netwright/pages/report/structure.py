@@ -63,13 +63,14 @@ def _drawing(subject: Subject) -> Picture | str:
     groups = measure.communities(g, rng=subject.rng("communities"))
     figure, ax = canvas()
     draw(g, subject.positions, ax=ax, groups=groups)
-    count = int(groups.max()) + 1
+    count, pieces = int(groups.max()) + 1, subject.summary.components
     caption = (
         f"Larger nodes have more neighbours. Leiden's search finds "
         f"{counted(count, 'community', 'communities')} "
         f"(modularity {measure.modularity(g, groups):z.2f}), shown in colour"
         + f" for the {COLOURED_GROUPS} largest" * (count > COLOURED_GROUPS)
         + "."
+        + f" Each of the {pieces:,} components has one or more of its own." * (pieces > 1)
         + " Direction is not shown." * subject.graph.directed
         + " Weights are not used." * (subject.graph.weight is not None)
     )
