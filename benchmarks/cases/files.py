@@ -138,6 +138,11 @@ def read_graphml():
     return reading(path, igraph=igraph.Graph.Read_GraphML, rustworkx=rx.read_graphml)
 
 
+@case("Read GraphML, 1e6 edges", target=2)
+def read_large_graphml():
+    return reading(saved(attributed(250_000), "graphml"), igraph=igraph.Graph.Read_GraphML)
+
+
 @case("Read igraph's GraphML, with accents and ampersands, 1e5 edges", target=2)
 def read_igraph_graphml():
     peer = weighted().to_igraph()

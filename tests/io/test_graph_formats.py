@@ -11,7 +11,7 @@ import pytest
 from scipy.io import mmwrite
 
 import netwright as nw
-from netwright.io import opening, tree
+from netwright.io import opening, scanning
 
 MTX = "%%MatrixMarket matrix coordinate pattern general\n"
 
@@ -206,7 +206,7 @@ def test_damage_is_what_the_standard_library_calls_damage(text, parse):
 
 @pytest.mark.parametrize("write", [nx.write_gml, nx.write_graphml, nx.write_gexf, write_json])
 def test_many_names_scanned_in_small_pieces(write, tmp_path, monkeypatch):
-    monkeypatch.setattr(tree, "_BLOCK", 1000)
+    monkeypatch.setattr(scanning, "_BLOCK", 1000)
     peer = nx.relabel_nodes(nx.path_graph(1500), lambda node: "n" * (node % 20) + str(node))
     write(peer, path := tmp_path / "a")
     g = nw.read(path)
@@ -228,8 +228,8 @@ def test_gml_lists_and_nested_keys(read):
 def test_yed_labels_and_a_default_for_all(read):
     g = read(
         '<graphml><key id="d"><default>x</default></key><key id="y" for="node"/><graph>'
-        '<node id="0"><data key="y"><y:Shape><y:NodeLabel>Ann<y:LabelModel/></y:NodeLabel></y:Shape>'
-        '</data></node><edge source="0" target="1"/></graph></graphml>'
+        '<node id="0"><data key="y"><y:Shape><y:NodeLabel>Ann<y:LabelModel/></y:NodeLabel>'
+        '</y:Shape></data></node><edge source="0" target="1"/></graph></graphml>'
     )
     assert g.nodes["label"].tolist() == ["Ann", None]
     assert (g.nodes["d"].tolist(), g.edges["d"].tolist()) == (["x", "x"], ["x"])

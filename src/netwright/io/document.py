@@ -11,9 +11,9 @@ from netwright.core.attributes import column_of, is_missing, require_filled
 from netwright.core.errors import InputError
 from netwright.core.types import Array
 from netwright.io.choices import quoted
-from netwright.io.rows import Rows, mentions_of, rows_by_id
+from netwright.io.ids import mentions_of, rows_by_id
+from netwright.io.rows import Rows
 from netwright.io.tree import ABSENT, Given, Values, groups
-from netwright.io.values import as_floats
 from netwright.io.xml_tree import xml_tree
 
 _TRUTHS = {"true": True, "false": False, "1": True, "0": False}
@@ -144,11 +144,12 @@ class Document:
         return Given(rows[np.r_[True, ~is_later]], items[np.r_[True, ~is_later]])
 
     def _typed(self, attribute: Attribute, items: Array) -> Array:
+        parse = _PARSERS.get(attribute.type)
+        if parse is float and (floats := self.tree.floats(items)) is not None:
+            return floats
         texts, places = self.tree.values(items)
-        if (parse := _PARSERS.get(attribute.type)) is None:
+        if parse is None:
             return Values(texts, places).column()
-        if parse is float and (floats := as_floats(texts)) is not None:
-            return floats.take(places)
         values: list[Any] = []
         try:
             for text in texts:

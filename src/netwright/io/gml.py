@@ -16,20 +16,34 @@ from netwright.core.export import has_repeats, node_attributes
 from netwright.core.graph import Graph
 from netwright.core.kernel import inline, kernel
 from netwright.core.types import Array
-from netwright.io import tree as trees
 from netwright.io.choices import Choices, quoted
+from netwright.io.ids import mentions_of, rows_by_id
 from netwright.io.lines import Field, counting, printed, write_lines
 from netwright.io.losses import Losses
 from netwright.io.opening import Content
-from netwright.io.rows import Rows, labels_or_ids, mentions_of, rows_by_id
-from netwright.io.tree import MAX_DEPTH, NOTHING, Given, State, Tree, all_but, byte_at, put, skip
+from netwright.io.rows import Rows, labels_or_ids
+from netwright.io.scanning import (
+    BROKEN,
+    DONE,
+    FULL,
+    GOING,
+    MAX_DEPTH,
+    TOO_DEEP,
+    State,
+    byte_at,
+    close,
+    line_at,
+    matching,
+    put,
+    scan,
+    skip,
+)
+from netwright.io.tree import NOTHING, Given, Tree, apart, unwrapped
 
 _OPEN, _CLOSE, _QUOTE, _HASH = b'[]"#'
-_BLANK = ~all_but(b" \t\n\v\f\r") & all_but(b"")
-_IN_KEY = np.array([bool(re.match(rb"[\w.\x80-\xc1\xc3-\xff-]", bytes([b]))) for b in range(256)])
-_FIRST_IN_KEY = np.array([bool(re.match(rb"[A-Za-z_]", bytes([b]))) for b in range(256)])
-_BARE = all_but(b'[]"\xc2') & ~_BLANK
-_IN_QUOTES, _IN_LINE = all_but(b'"'), all_but(b"\r\n")
+_BLANK, _IN_QUOTES, _IN_LINE = matching(rb"\s"), matching(rb'[^"]'), matching(rb"[^\r\n]")
+_FIRST_IN_KEY, _IN_KEY = matching(rb"[A-Za-z_]"), matching(rb"[\w.\x80-\xc1\xc3-\xff-]")
+_BARE = matching(rb'[^\s\[\]"\xc2]')  # a no-break space starts with \xc2
 
 _KEY = re.compile(r"[A-Za-z]\w*", re.ASCII)
 _ENTITY = re.compile(r"&(?:#(\d{1,7})|\w+|#x[0-9A-Fa-f]{1,6});")
@@ -56,11 +70,8 @@ def read(content: Content, choices: Choices) -> Rows:
     rows = rows_by_id(
         "GML", mentions, n, lambda kind, row: tree.line(lists[kind][row]), declare=False
     )
-    rows.directed, rows.nodes, rows.edges = (
-        directed == 1,
-        _columns(tree, nodes, n),
-        _columns(tree, edges, m),
-    )
+    rows.directed = directed == 1
+    rows.nodes, rows.edges = _columns(tree, nodes, n), _columns(tree, edges, m)
     key = "label" if "label" in rows.nodes else "name"  # igraph writes names
     rows.names = labels_or_ids(rows.names, rows.nodes, rows.notes, key)
     if tree.values(tree.child(top, "Creator")).distinct != [_CREATOR]:
@@ -69,15 +80,15 @@ def read(content: Content, choices: Choices) -> Rows:
 
 
 def _tree(data: bytes) -> Tree:
-    table, status, at = trees.scan(data, _scan)
-    if status == trees.DONE:
+    table, status, at = scan(data, _scan)
+    if status == DONE:
         return Tree(data, table, _decode)
     if at == len(data):
         raise InputError("the file ends inside a list: it is cut short, or lacks a ']'")
     found = quoted(data[at : at + 300].split()[0].decode(errors="ignore"))
     cause = f"expected a key and its value, got {found}"
-    cause = cause if status == trees.BROKEN else f"lists are nested past the limit of {MAX_DEPTH}"
-    raise InputError(f"{trees.line_at(data, at)}: {cause}")
+    cause = cause if status == BROKEN else f"lists are nested past the limit of {MAX_DEPTH}"
+    raise InputError(f"{line_at(data, at)}: {cause}")
 
 
 @kernel
@@ -88,23 +99,15 @@ def _scan(
         at = _past_blanks(data, at)
         first = byte_at(data, at)
         if first == _CLOSE and inside:
-            table[trees.AFTER, np.uint64(inside)] = count
-            inside = np.int64(table[trees.PARENT, np.uint64(inside)])  # type: ignore[assignment]
-            at, depth = at + 1, depth - 1
+            at, inside, depth = at + 1, close(table, inside, count), depth - 1
             continue
         if first == _HASH:
             at = skip(data, at, _IN_LINE)
             continue
         if not _FIRST_IN_KEY[first]:
-            return (
-                trees.BROKEN if inside or at < len(data) else trees.DONE,
-                at,
-                count,
-                inside,
-                depth,
-            )
+            return BROKEN if inside or at < len(data) else DONE, at, count, inside, depth
         if count == table.shape[1]:
-            return trees.FULL, at, count, inside, depth
+            return FULL, at, count, inside, depth
         key = at, skip(data, at, _IN_KEY)
         start = _past_blanks(data, key[1])
         first = byte_at(data, start)
@@ -114,12 +117,12 @@ def _scan(
         else:
             stop = start + 1 if first == _OPEN else skip(data, start, _BARE)
         if stop == start or (first == _OPEN and depth == MAX_DEPTH):
-            return trees.BROKEN if stop == start else trees.TOO_DEEP, at, count, inside, depth
+            return BROKEN if stop == start else TOO_DEEP, at, count, inside, depth
         put(table, count, inside, key, (start, stop))
         if first == _OPEN:
             inside, depth = count, depth + 1
         at, count = stop, count + 1
-    return trees.GOING, at, count, inside, depth
+    return GOING, at, count, inside, depth
 
 
 @inline
@@ -182,9 +185,9 @@ def _one_or_list(values: list[Any]) -> Any:
 
 
 def _decode(joined: str) -> list[Any]:
-    if joined[0] == '"' and "&" not in joined and (texts := trees.unwrapped(joined, '"', '"')):
+    if joined[0] == '"' and "&" not in joined and (texts := unwrapped(joined, '"', '"')):
         return texts
-    spellings = trees.apart(joined)
+    spellings = apart(joined)
     with suppress(ValueError):  # most often, all are whole or all have a point
         return list(map(float if joined.count(".") == len(spellings) else int, spellings))
     return list(map(_value, spellings))

@@ -14,14 +14,14 @@ from netwright.io.opening import Content
 from netwright.io.rows import Rows
 from netwright.io.tree import Given
 
+_OWN_TAGS = {"<graphml", "<key", "<default", "<graph", "<node", "<edge", "<data"}
+
 
 def read(content: Content, choices: Choices) -> Rows:
     """Read the graph. Nodes are named by their ids, and graphs inside nodes are flattened."""
     document = Document(content.data, "GraphML")
     tree = document.tree
-    document.require_none(
-        tree.named("<hyperedge"), "a <hyperedge> is not part of a network of pairs"
-    )
+    document.require_none(tree.named("<hyperedge"), "a <hyperedge> joins more than a pair")
     for kind, holders in document.holders.items():
         strays = holders[~tree.is_named(tree.parent.take(holders), "<graph")]
         document.require_none(strays, f"a <{kind}> here is not part of a network of pairs")
@@ -54,10 +54,10 @@ def _take_data(document: Document) -> None:
                 attributes[key or ""] = Attribute(title, type, default)
     data = tree.named("<data")
     tags = {name for name in tree.names if name[:1] == "<" and name not in ("<!", "<?")}
-    holding = tree.parent[tree.named(*tags - {"<data", "<node", "<edge"})]
+    holding = tree.parent[tree.named(*tags - _OWN_TAGS)]
     if tree.is_named(holding, "<data").any():
         document.notes.append("Skipped drawing instructions, or other XML inside <data>.")
-        data = np.setdiff1d(data, holding, assume_unique=True)
+        data = data[~np.isin(data, holding)]
     holders = tree.parent.take(data)
     data = data[tree.is_named(holders, "<edge") | tree.is_named(holders, "<node")]
     for kind, rows, items in document.within(data):

@@ -1,6 +1,5 @@
 """Writing a line for each node or edge, with fixed texts between its values."""
 
-import io
 from itertools import accumulate
 from typing import IO, Any, NamedTuple
 
@@ -79,17 +78,14 @@ def _heap(fields: tuple[Field, ...], end: str) -> tuple[Array, Array, Array]:
     columns = {id(texts): texts for texts in (fixed, *(field.texts for field in fields))}
     offsets = dict(zip(columns, accumulate(map(len, columns.values()), initial=0), strict=False))
     texts = pl.concat(columns.values())
-    texts.to_frame("text").write_csv(
-        joined := io.BytesIO(), include_header=False, quote_style="never"
-    )
-    joined.write(bytes(8))
+    joined = texts.str.join("").cast(pl.Binary)[0] + bytes(8)
     sizes = texts.str.len_bytes().cast(pl.Int64).fill_null(-1).to_numpy()
     bounds = np.empty((len(sizes), 2), np.int64)
     bounds[0, 0] = 0
-    np.cumsum(np.maximum(sizes[:-1], 0) + 1, out=bounds[1:, 0])
+    np.cumsum(np.maximum(sizes[:-1], 0), out=bounds[1:, 0])
     np.add(bounds[:, 0], sizes, out=bounds[:, 1])
     firsts = np.array([offsets[id(field.texts)] for field in fields])
-    return _words(np.frombuffer(joined.getbuffer(), np.uint8)), bounds, firsts
+    return _words(np.frombuffer(joined, np.uint8)), bounds, firsts
 
 
 def _words(data: Array) -> Array:

@@ -95,7 +95,7 @@ def write(g: Graph, file: IO[bytes], losses: Losses) -> None:
         number = np.arange(1, g.n_nodes + 1)
     losses.add_columns(g, edges=["weight"])
     losses.settle()
-    source, target = number[g.source], number[g.target]
+    source, target = (number.astype(np.int32).take(end) for end in (g.source, g.target))
     if not g.directed:
         source, target = np.maximum(source, target), np.minimum(source, target)
     field = "pattern" if g.weight is None else "real"

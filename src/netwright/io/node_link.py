@@ -1,4 +1,4 @@
-"""Node-link JSON, as NetworkX and D3 write it."""
+"""Node-link JSON, as NetworkX, rustworkx and D3 write it."""
 
 import json
 from typing import Any
@@ -10,27 +10,30 @@ from netwright.core.convert import END_NAMES
 from netwright.core.errors import InputError
 from netwright.core.kernel import inline, kernel
 from netwright.core.types import Array
-from netwright.io import tree as trees
 from netwright.io.choices import Choices
+from netwright.io.ids import mentions_of, rows_by_id
 from netwright.io.opening import Content
-from netwright.io.rows import Rows, mentions_of, rows_by_id
-from netwright.io.tree import (
-    ABSENT,
-    NOTHING,
+from netwright.io.rows import Rows
+from netwright.io.scanning import (
+    BROKEN,
+    DONE,
+    FULL,
+    GOING,
     SPACES,
-    Given,
+    START,
+    STOP,
     State,
-    Tree,
-    Values,
-    all_but,
     byte_at,
+    close,
+    matching,
     put,
+    scan,
     skip,
 )
-from netwright.io.values import as_floats
+from netwright.io.tree import ABSENT, NOTHING, Given, Tree, Values
 
 _BRACE, _BRACKET, _QUOTE, _BACKSLASH, _COMMA, _COLON = b'{["\\,:'
-_IN_QUOTES, _BARE = all_but(b'"\\'), all_but(b' \t\r\n{}[]",:')
+_IN_QUOTES, _BARE = matching(rb'[^"\\]'), matching(rb'[^ \t\r\n{}\[\]",:]')
 
 
 def read(content: Content, choices: Choices) -> Rows:
@@ -49,11 +52,8 @@ def read(content: Content, choices: Choices) -> Rows:
     id_key = next((k for k in ("id", "name", "label") if _first_has(nodes, k)), None)
     mentions = _mentions(tree, nodes.pop(id_key) if id_key else top[:0], ends, n)
     rows = rows_by_id("node-link JSON", mentions, n, _place, declare=not n)
-    rows.directed, rows.nodes, rows.edges = (
-        about.get("directed"),
-        _columns(tree, nodes),
-        _columns(tree, edges),
-    )
+    rows.directed = about.get("directed")
+    rows.nodes, rows.edges = _columns(tree, nodes), _columns(tree, edges)
     if "multigraph" not in about:  # not NetworkX's, so D3's
         rows.weigh_by_value()
     return rows
@@ -79,9 +79,9 @@ def _first_has(fields: dict[str, Array], key: str) -> bool:
 def _columns(tree: Tree, fields: dict[str, Array]) -> dict[str, Array]:
     columns = {}
     for name, items in _with_data(tree, fields).items():
-        values = tree.values(items)
-        floats = as_floats(values.distinct) if name == "weight" else None  # rustworkx's are text
-        columns[name] = values.column() if floats is None else floats.take(values.places)
+        is_quoted_weight = name == "weight" and tree.opens_with(items, '"').all()  # rustworkx's
+        floats = tree.floats(items) if is_quoted_weight else None
+        columns[name] = tree.values(items).column() if floats is None else floats
     return columns
 
 
@@ -90,15 +90,14 @@ def _with_data(tree: Tree, fields: dict[str, Array]) -> dict[str, Array]:
     if (data := fields.get("data")) is None:
         return fields
     is_object = tree.opens_with(data, "{") & (data != ABSENT)
-    rows, inner = np.flatnonzero(is_object), tree.fields(data[is_object])
-    if inner.keys() & fields.keys() or any(
-        v is not None for v in tree.values(data[~is_object]).distinct
-    ):
+    if any(value is not None for value in tree.values(data[~is_object]).distinct):
         return fields
-    inner = {name: Given(rows.take(places), items) for name, (places, items) in inner.items()}
-    return {name: items for name, items in fields.items() if name != "data"} | _spread(
-        inner, len(data)
-    )
+    rows, outer = np.flatnonzero(is_object), {k: v for k, v in fields.items() if k != "data"}
+    inner = {
+        f"data_{name}" if name in outer else name: Given(rows.take(places), items)
+        for name, (places, items) in tree.fields(data[is_object]).items()
+    }
+    return outer | _spread(inner, len(data))
 
 
 def _mentions(tree: Tree, ids: Array, ends: list[Array], n: int) -> Values:
@@ -109,9 +108,8 @@ def _mentions(tree: Tree, ids: Array, ends: list[Array], n: int) -> Values:
     if set(map(type, values)) in ({int}, {str}):
         return Values(values, places)
     named = Values(values, places[:n]).tolist()
-    if set(map(type, named)) == {str} and not set(map(str, values)) <= set(
-        named
-    ):  # D3 counts places
+    if set(map(type, named)) == {str} and not set(map(str, values)) <= set(named):
+        # D3 counts places
         values = [named[id] if type(id) is int and 0 <= id < n else id for id in values]
     return Values(list(map(_text, values)), places)
 
@@ -134,8 +132,8 @@ def _tree(data: bytes) -> Tree:
         except (ValueError, RecursionError):
             raise _fault_in(data) from None
 
-    table, status, _ = trees.scan(data, _scan)
-    if status != trees.DONE:
+    table, status, _ = scan(data, _scan)
+    if status != DONE:
         raise _fault_in(data)
     return Tree(data, table, decode, lambda names: decode("".join(f'"{name}"\0' for name in names)))
 
@@ -158,47 +156,35 @@ def _scan(
 ) -> State:
     while at < until:
         if count == table.shape[1]:
-            return trees.FULL, at, count, inside, depth
+            return FULL, at, count, inside, depth
         at = skip(data, at, SPACES)
-        opener = byte_at(data, np.int64(table[trees.START, np.uint64(inside)])) if inside else 0  # type: ignore[arg-type]
+        opener = data[np.uint64(table[START, np.uint64(inside)])] if inside else 0
         if inside and byte_at(data, at) == opener + 2:  # its closing brace or bracket
-            table[trees.STOP, np.uint64(inside)], table[trees.AFTER, np.uint64(inside)] = (
-                at + 1,
-                count,
-            )
-            at, inside = at + 1, np.int64(table[trees.PARENT, np.uint64(inside)])  # type: ignore[assignment]
+            table[STOP, np.uint64(inside)] = at + 1
+            at, inside = at + 1, close(table, inside, count)
             continue
         if count > inside + 1:
             if not inside or byte_at(data, at) != _COMMA:
-                return (
-                    trees.BROKEN if inside or at < len(data) else trees.DONE,
-                    at,
-                    count,
-                    inside,
-                    depth,
-                )
+                return BROKEN if inside or at < len(data) else DONE, at, count, inside, depth
             at = skip(data, at + 1, SPACES)
         key = at, at
         if opener == _BRACE:
             key = at + 1, _past_string(data, at) - 1
             at = skip(data, key[1] + 1, SPACES)
             if key[1] < key[0] or byte_at(data, at) != _COLON:
-                return trees.BROKEN, at, count, inside, depth
+                return BROKEN, at, count, inside, depth
             at = skip(data, at + 1, SPACES)
         first = byte_at(data, at)
         opens = (first == _BRACE) | (first == _BRACKET)
-        stop = (
-            _past_string(data, at)
-            if first == _QUOTE
-            else at + 1
-            if opens
-            else skip(data, at, _BARE)
-        )
+        if first == _QUOTE:
+            stop = _past_string(data, at)
+        else:
+            stop = at + 1 if opens else skip(data, at, _BARE)
         if stop == at:
-            return trees.BROKEN, at, count, inside, depth
+            return BROKEN, at, count, inside, depth
         put(table, count, inside, key, (at, stop))
         at, count, inside = stop, count + 1, count if opens else inside
-    return trees.GOING, at, count, inside, depth
+    return GOING, at, count, inside, depth
 
 
 @inline

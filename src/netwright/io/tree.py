@@ -8,86 +8,29 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 
 from netwright.core.attributes import column_of
-from netwright.core.intrinsics import eight_bytes
+from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline, kernel
-from netwright.core.progress import Progress
-from netwright.core.types import Array
+from netwright.core.types import Array, Floats
+from netwright.io.scanning import (
+    AFTER,
+    NAME_START,
+    NAME_STOP,
+    PARENT,
+    START,
+    STOP,
+    are_alike,
+    line_at,
+    word_at,
+)
 
-MAX_DEPTH = 100
 ABSENT = -1
 """The item that is not there. Its value is None."""
 
-PARENT, AFTER, NAME_START, NAME_STOP, START, STOP = range(6)
-"""A table's rows. Item 0 is the whole text, and AFTER is the next item that is not inside one."""
-
-GOING, FULL, DONE, BROKEN, TOO_DEEP = range(5)
-"""Why a scanner has returned."""
-
-State = tuple[int, int, int, int, int]
-"""Why, then the place in the text, the count of items, the item that is open, and its depth."""
-
-_BLOCK = 2**24
+_CACHED = 2**17
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-
-
-def all_but(excluded: bytes) -> Array:
-    """A set of bytes for `skip`. It never holds zero, which stands for the end of the text."""
-    return ~np.isin(np.arange(256), [0, *excluded])
-
-
-SPACES = np.isin(np.arange(256), list(b" \t\r\n"))
-
-
-@inline
-def byte_at(data: Array, at: int) -> int:
-    """The byte at a place, or zero past the end."""
-    return np.int64(data[np.uint64(at)]) if at < len(data) else 0  # type: ignore[return-value]
-
-
-@inline
-def skip(data: Array, at: int, allowed: Array) -> int:
-    """The first place from here whose byte is not in the set."""
-    while at < len(data) and allowed[data[np.uint64(at)]]:
-        at += 1
-    return at
-
-
-@inline
-def put(
-    table: Array, item: int, parent: int, name: tuple[int, int], value: tuple[int, int]
-) -> None:
-    """Enter an item, with nothing inside it yet."""
-    at = np.uint64(item)
-    table[PARENT, at], table[AFTER, at] = parent, item + 1
-    table[NAME_START, at], table[NAME_STOP, at] = name
-    table[START, at], table[STOP, at] = value
-
-
-def scan(data: bytes, scanner: Callable[..., State], at: int = 0) -> tuple[Array, int, int]:
-    """Run a scanner until it ends. Gives the table, why it ended, and where."""
-    source = np.frombuffer(data, np.uint8)
-    table = np.empty((6, len(data) // 8 + 2), np.int32 if len(data) < 2**31 - 9 else np.int64)
-    table[:, 0] = 0
-    status, count, inside, depth = GOING, 1, 0, 0
-    with Progress("Reading", len(data)) as bar:
-        while status in (GOING, FULL):
-            if status == FULL:
-                table = np.concatenate([table, np.empty_like(table)], axis=1)
-            before = at
-            status, at, count, inside, depth = scanner(
-                source, at, at + _BLOCK, table, count, inside, depth
-            )
-            bar.advance(at - before)
-    table[AFTER, 0] = count
-    return table[:, :count], status, at
-
-
-def line_at(data: bytes, at: int) -> str:
-    """What messages call a place in the text."""
-    breaks = data.count(b"\n", 0, at) + data.count(b"\r", 0, at) - data.count(b"\r\n", 0, at)
-    return f"line {breaks + 1}"
 
 
 class Values(NamedTuple):
@@ -159,8 +102,9 @@ class Tree:
     def named(self, *names: str) -> Array:
         """All of the items with any of these names."""
         codes = [self._codes[name] for name in names if name in self._codes]
-        found = self.name == codes[0] if len(codes) == 1 else np.isin(self.name, codes)
-        return np.flatnonzero(found)
+        if len(codes) > 1:
+            return np.flatnonzero(np.isin(self.name, codes))
+        return np.flatnonzero(self.name == codes[0]) if codes else np.empty(0, np.int64)
 
     def is_named(self, items: Array, name: str) -> Array:
         """Which of the items have this name."""
@@ -194,6 +138,16 @@ class Tree:
             places[items == ABSENT] = len(distinct)
             distinct.append(None)
         return Values(distinct, places)
+
+    def floats(self, items: Array) -> Floats | None:
+        """The items' values, if each is plainly a number between two marks, as in "1.5"."""
+        if not len(items) or items.min() == ABSENT:
+            return None
+        spellings, places = self._spellings(self._table[START], self._table[STOP], items)
+        texts = pl.Series([spellings[:-1]]).str.split("\0")[0]
+        number = pl.first().str.slice(1).str.head(-1).cast(pl.Float64, strict=False)
+        floats = texts.to_frame().select(number).to_series()
+        return None if floats.has_nulls() else floats.to_numpy().take(places)
 
     def line(self, item: Any) -> str:
         """What messages call an item's place."""
@@ -270,27 +224,6 @@ def _child(after: Array, name: Array, items: Array, code: int) -> Array:
 
 
 @inline
-def word_at(data: Array, at: int, stop: int) -> Any:
-    """Up to eight bytes from a place on, and none from `stop`, as one number."""
-    word, size = np.uint64(0), min(stop - at, 8)
-    if at + 8 <= len(data):
-        return eight_bytes(data, at) & ~word >> np.uint64(64 - 8 * size)
-    for offset in range(size):
-        word |= np.uint64(data[at + offset]) << np.uint64(8 * offset)
-    return word
-
-
-@inline
-def are_alike(data: Array, start: Any, stop: Any, other: Any) -> bool:
-    """Whether a span's bytes stand at another place too."""
-    if other + stop - start > len(data):
-        return False
-    while start < stop and word_at(data, start, stop) == word_at(data, other, other + stop - start):
-        start, other = start + 8, other + 8
-    return bool(start >= stop)
-
-
-@inline
 def _key(data: Array, start: Any, stop: Any) -> Any:
     """Up to eight bytes are their own key. More have a hash, whose first byte is zero."""
     key = word_at(data, start, stop) if start < stop else np.uint64(0)
@@ -323,13 +256,21 @@ def _number_spans(
 
     `seen` has the key, start and stop of each. Gives the next place, and the count of spellings.
     """
-    mask = np.uint64(len(slots) - 1)
+    mask, coming = np.uint64(len(slots) - 1), np.zeros(32, np.int64)
     for number in range(count):
         slot = _slot(np.uint64(seen[number, 0]), slots)
         while slots[slot]:
             slot = (slot + np.uint64(1)) & mask
         slots[slot] = number + 1
     while place < len(items) and 4 * count < len(slots):
+        if len(slots) > _CACHED and place + 24 < len(items):
+            # A look-up reads a slot, what was seen there, and its text. Fetch each in good time.
+            later = max(items[place + 24], 0)
+            key = _key(data, np.int64(starts[later]), np.int64(stops[later]))
+            coming[(place + 24) & 31] = _slot(key, slots)
+            prefetch(slots, coming[(place + 24) & 31])
+            prefetch(seen, 3 * (slots[coming[(place + 16) & 31]] - 1))
+            prefetch(data, seen[max(slots[coming[(place + 8) & 31]] - 1, 0), 1])
         item = items[np.uint64(place)]
         place += 1
         if item == ABSENT:

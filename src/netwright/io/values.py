@@ -2,11 +2,8 @@
 
 import re
 import unicodedata
-from typing import Any
 
 import polars as pl
-
-from netwright.core.types import Floats
 
 _GAP = "[ \u00a0\u202f\u2009'’]"
 _WITH_POINT = rf"(\d*|[1-9]\d{{0,2}}(,\d{{2,3}})*,\d{{3}}|\d{{1,3}}({_GAP}\d{{3}})+)(\.\d*)?"
@@ -41,14 +38,6 @@ def is_value(text: str) -> bool:
     if text.lower().lstrip("+-") in ("inf", "infinity"):
         return True
     return any(map(str.isdigit, text)) and any(pattern.match(text) for pattern in _IS_VALUE)
-
-
-def as_floats(texts: list[Any]) -> Floats | None:
-    """Texts as floats, if each is plainly one. It is several times faster than Python's `float`."""
-    if set(map(type, texts)) != {str}:
-        return None
-    floats = pl.Series(texts, dtype=pl.String).cast(pl.Float64, strict=False)
-    return None if floats.has_nulls() else floats.to_numpy()
 
 
 def parse_numbers(texts: pl.Series, decimal: str) -> pl.Series:

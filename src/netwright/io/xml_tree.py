@@ -15,27 +15,36 @@ import numpy as np
 from netwright.core.errors import InputError
 from netwright.core.kernel import inline, kernel
 from netwright.core.types import Array
-from netwright.io import tree
-from netwright.io.tree import (
+from netwright.io.scanning import (
+    AFTER,
+    BROKEN,
+    DONE,
+    FULL,
+    GOING,
+    MAX_DEPTH,
+    NAME_START,
+    NAME_STOP,
     SPACES,
+    START,
+    STOP,
+    TOO_DEEP,
     State,
-    Tree,
-    all_but,
-    apart,
     are_alike,
     byte_at,
+    close,
+    line_at,
+    matching,
     put,
+    scan,
     skip,
-    unwrapped,
     word_at,
 )
+from netwright.io.tree import Tree, apart, unwrapped
 
 _LESS, _MORE, _SLASH, _EQUALS, _BANG, _QUERY, _DASH, _CLOSE, _QUOTE, _APOSTROPHE = b"<>/=!?-]\"'"
 _COMMENT = np.uint64(int.from_bytes(b"<!--", "little"))
-_CONTROLS = bytes(set(range(32)) - set(b"\t\r\n"))
-_TEXT = all_but(_CONTROLS + b"<")
-_NAME = all_but(_CONTROLS + b" \t\r\n<>/=\"'")
-_IN_QUOTES, _IN_APOSTROPHES = all_but(_CONTROLS + b'<"'), all_but(_CONTROLS + b"<'")
+_TEXT, _NAME = matching(rb"[\t\r\n]|[^\0-\x1f<]"), matching(rb"[^\0- <>/=\"']")
+_IN_QUOTES, _IN_APOSTROPHES = _TEXT & matching(rb'[^"]'), _TEXT & matching(rb"[^']")
 
 _PLAIN_NAME = re.compile(r"<?[A-Za-z_:][\w:.-]*", re.ASCII)
 _NOT_PLAIN = {
@@ -51,14 +60,12 @@ class _RootFound(Exception):
 
 def xml_tree(data: bytes) -> Tree:
     """Scan a document. An element's value is its text, as far as the first element inside it."""
-    table, status, at = tree.scan(data, _scan, _check(data, whole=False))
-    if status == tree.TOO_DEEP:
-        raise InputError(
-            f"{tree.line_at(data, at)}: tags are nested past the limit of {tree.MAX_DEPTH}"
-        )
-    if status == tree.BROKEN:
+    table, status, at = scan(data, _scan, _check(data, whole=False))
+    if status == TOO_DEEP:
+        raise InputError(f"{line_at(data, at)}: tags are nested past the limit of {MAX_DEPTH}")
+    if status == BROKEN:
         _check(data, whole=True)
-        raise InputError(f"{tree.line_at(data, at)}: the XML is damaged or cut short")
+        raise InputError(f"{line_at(data, at)}: the XML is damaged or cut short")
     found = Tree(data, table, _decode)
     is_attribute = np.array([not name.startswith("<") for name in found.names])
     if (
@@ -77,7 +84,7 @@ def _check(data: bytes, *, whole: bool) -> int:
     stop = len(data)
 
     def refuse(cause: str) -> InputError:
-        return InputError(f"{tree.line_at(data, margin + parser.CurrentByteIndex)}: {cause}")
+        return InputError(f"{line_at(data, margin + parser.CurrentByteIndex)}: {cause}")
 
     def on_entity(*_: object) -> None:
         raise refuse("it declares an XML entity, which is not allowed")
@@ -133,9 +140,9 @@ def _scan(
     while at < until:
         at = skip(data, at, _TEXT)
         if byte_at(data, at) != _LESS:
-            return tree.BROKEN, at, count, inside, depth
+            return BROKEN, at, count, inside, depth
         if count == table.shape[1]:
-            return tree.FULL, at, count, inside, depth
+            return FULL, at, count, inside, depth
         mark = byte_at(data, at + 1)
         if (mark == _BANG) | (mark == _QUERY):
             stop = _past_aside(data, at)
@@ -144,35 +151,28 @@ def _scan(
                 count += 1
             at = stop
             continue
-        if not table[tree.STOP, np.uint64(inside)]:
-            table[tree.STOP, np.uint64(inside)] = at + 1
+        if not table[STOP, np.uint64(inside)]:
+            table[STOP, np.uint64(inside)] = at + 1
         if mark == _SLASH:
             stop = _past_closing_tag(data, at, table, inside)
             if not stop:
-                return tree.BROKEN, at, count, inside, depth
-            table[tree.AFTER, np.uint64(inside)] = count
-            inside, depth = np.int64(table[tree.PARENT, np.uint64(inside)]), depth - 1  # type: ignore[assignment]
+                return BROKEN, at, count, inside, depth
+            inside, depth = close(table, inside, count), depth - 1
         else:
-            if depth == tree.MAX_DEPTH:
-                return tree.TOO_DEEP, at, count, inside, depth
+            if depth == MAX_DEPTH:
+                return TOO_DEEP, at, count, inside, depth
             stop, after = _put_element(data, at, table, count, inside)
             if not stop:
-                return (
-                    tree.FULL if after == table.shape[1] else tree.BROKEN,
-                    at,
-                    count,
-                    inside,
-                    depth,
-                )
+                return FULL if after == table.shape[1] else BROKEN, at, count, inside, depth
             if byte_at(data, stop - 2) != _SLASH:
-                table[tree.START, np.uint64(count)] = stop - 1
+                table[START, np.uint64(count)] = stop - 1
                 inside, depth = count, depth + 1
-            table[tree.AFTER, np.uint64(count)] = after
+            table[AFTER, np.uint64(count)] = after
             count = after
         at = stop
         if not inside:
-            return tree.DONE, at, count, inside, depth
-    return tree.GOING, at, count, inside, depth
+            return DONE, at, count, inside, depth
+    return GOING, at, count, inside, depth
 
 
 @inline
@@ -206,8 +206,8 @@ def _put_element(data: Array, at: int, table: Array, element: int, parent: int) 
 @inline
 def _past_closing_tag(data: Array, at: int, table: Array, element: int) -> int:
     """The place after the tag, or zero if it does not close this element."""
-    start = np.int64(table[tree.NAME_START, np.uint64(element)]) + 1
-    stop = np.int64(table[tree.NAME_STOP, np.uint64(element)])
+    start = np.int64(table[NAME_START, np.uint64(element)]) + 1
+    stop = np.int64(table[NAME_STOP, np.uint64(element)])
     end = skip(data, at + 2 + stop - start, SPACES)  # type: ignore[arg-type]
     return end + 1 if byte_at(data, end) == _MORE and are_alike(data, start, stop, at + 2) else 0
 
