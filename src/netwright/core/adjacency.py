@@ -5,11 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from netwright.core.intrinsics import prefetch
-from netwright.core.kernel import kernel
+from netwright.core.kernel import inline, kernel
 from netwright.core.types import Array, Nodes
 
 _AHEAD = 16
 _BLOCK_BITS = 13
+_IN_THE_CACHE = 2**16  # nodes
 _PAST_THE_CACHE = 2**20  # nodes
 
 
@@ -46,21 +47,44 @@ def _counting_sort(
         count[np.uint32(source[edge])] += 1
         if both_ways:
             count[np.uint32(target[edge])] += 1
-    for node in range(1, len(count)):
-        count[node] += count[node - 1]
-    for edge in range(m):
-        if edge + 2 * _AHEAD < m:
-            prefetch(cursor, source[edge + 2 * _AHEAD])
-            prefetch(indices, cursor[np.uint32(source[edge + _AHEAD])])
-            if both_ways:
-                prefetch(cursor, target[edge + 2 * _AHEAD])
-                prefetch(indices, cursor[np.uint32(target[edge + _AHEAD])])
-        u, v = np.uint32(source[edge]), np.uint32(target[edge])
-        indices[np.uint32(cursor[u])] = edge if edge_ids else v
-        cursor[u] += 1
+    total = 0
+    for node in range(len(count)):
+        total += count[node]
+        count[node] = total
+    far = max(m - 2 * _AHEAD, 0) if len(count) > _IN_THE_CACHE else 0
+    for edge in range(far):
+        prefetch(cursor, source[edge + 2 * _AHEAD])
+        prefetch(indices, cursor[np.uint32(source[edge + _AHEAD])])
         if both_ways:
-            indices[np.uint32(cursor[v])] = edge if edge_ids else u
-            cursor[v] += 1
+            prefetch(cursor, target[edge + 2 * _AHEAD])
+            prefetch(indices, cursor[np.uint32(target[edge + _AHEAD])])
+        _place(source, target, edge, both_ways, edge_ids, cursor, indices)
+    if both_ways and not edge_ids and not far:  # the usual small case, with no flag in its loop
+        for edge in range(m):
+            _place(source, target, edge, True, False, cursor, indices)
+    else:
+        for edge in range(far, m):
+            _place(source, target, edge, both_ways, edge_ids, cursor, indices)
+
+
+@inline
+def _place(
+    source: Nodes,
+    target: Nodes,
+    edge: int,
+    both_ways: bool,
+    edge_ids: bool,
+    cursor: Nodes,
+    indices: Nodes,
+) -> None:
+    u, v = np.uint32(source[np.uint32(edge)]), np.uint32(target[np.uint32(edge)])
+    slot = np.uint32(cursor[u])
+    cursor[u] = slot + 1
+    if both_ways:
+        back = np.uint32(cursor[v])
+        cursor[v] = back + 1
+        indices[back] = edge if edge_ids else u
+    indices[slot] = edge if edge_ids else v
 
 
 @kernel

@@ -2,8 +2,12 @@
 
 import numpy as np
 
+from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import kernel
 from netwright.core.types import Nodes
+
+_AHEAD = 8
+_PAST_THE_CACHE = 2**17  # nodes
 
 
 @kernel
@@ -21,6 +25,11 @@ def weak_components(source: Nodes, target: Nodes, n_nodes: int) -> Nodes:
         for node in range(n_nodes if start else 0):  # most later edges then join two siblings
             parent[node] = parent[np.uint32(parent[node])]
         for edge in range(np.uint32(start), np.uint32(min(start + n_nodes, len(source)))):
+            if edge + 2 * _AHEAD < len(source) and n_nodes > _PAST_THE_CACHE:
+                prefetch(parent, source[edge + 2 * _AHEAD])
+                prefetch(parent, target[edge + 2 * _AHEAD])
+                prefetch(parent, parent[np.uint32(source[edge + _AHEAD])])
+                prefetch(parent, parent[np.uint32(target[edge + _AHEAD])])
             u, v = np.uint32(source[edge]), np.uint32(target[edge])
             high, low = np.uint32(parent[u]), np.uint32(parent[v])
             while high != low:

@@ -86,7 +86,7 @@ def _flows(
         return flow
 
     total = np.zeros(size)
-    tasks = source_tasks(g, linked if sources is None else sources, 1e7)
+    tasks, _ = source_tasks(g, linked if sources is None else sources, 1e7)
     for flow in parallel_map(work, tasks, "Betweenness"):
         if not np.isfinite(flow).all():
             raise InputError("some pair has over 1e308 shortest paths, too many to count")

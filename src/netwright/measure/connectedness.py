@@ -48,6 +48,8 @@ def largest_first(label: Nodes) -> Nodes:
     largest = 0
     for group in range(len(size)):
         largest = max(largest, size[group])
+    if largest == 1 and len(size) == len(label):
+        return label
     ahead = np.zeros(largest + 2, np.int32)  # by how far a size falls short of the largest
     for group in range(len(size)):
         ahead[np.uint32(largest - size[group] + 1)] += 1

@@ -61,26 +61,37 @@ def modularity(
     label = np.asarray(groups)
     if label.dtype.kind != "i" or label.min() < 0 or label.max() >= g.n_nodes:
         label = np.unique(label, return_inverse=True)[1]
-    ends = np.zeros(g.n_nodes) if weighted else np.bincount(label, g.degree()).astype(float)
-    inside = _weigh_groups(g.source, g.target, weight, label.astype(np.int32), ends)
-    total = ends.sum()
-    return float(2 * inside / total - resolution * (ends @ ends) / total**2)
+    return _modularity(
+        g.source, g.target, weight, g.adjacency.indptr, label.astype(np.int32), float(resolution)
+    )
 
 
 @kernel
-def _weigh_groups(
-    source: Nodes, target: Nodes, weight: Floats, label: Nodes, ends: Floats
+def _modularity(
+    source: Nodes, target: Nodes, weight: Floats, indptr: Nodes, label: Nodes, resolution: float
 ) -> float:
-    """The edges inside groups; or their weight, and then each group's is added to `ends`."""
-    count, inside = 0, 0.0
-    for edge in range(len(source)):
-        a, b = np.uint32(label[np.uint32(source[edge])]), np.uint32(label[np.uint32(target[edge])])
-        count += a == b
-        if len(weight):
+    highest = 0
+    for node in range(len(label)):
+        highest = max(highest, label[node])
+    ends, inside = np.zeros(highest + 1), 0.0
+    if len(weight):
+        for edge in range(len(source)):
+            a, b = label[np.uint32(source[edge])], label[np.uint32(target[edge])]
             inside += weight[edge] * (a == b)
-            ends[a] += weight[edge]
-            ends[b] += weight[edge]
-    return inside if len(weight) else count
+            ends[np.uint32(a)] += weight[edge]
+            ends[np.uint32(b)] += weight[edge]
+    else:
+        count = 0
+        for edge in range(len(source)):
+            count += label[np.uint32(source[edge])] == label[np.uint32(target[edge])]
+        for node in range(len(label)):
+            ends[np.uint32(label[node])] += indptr[node + 1] - indptr[node]
+        inside = count
+    total = squares = 0.0
+    for group in range(len(ends)):
+        total += ends[group]
+        squares += ends[group] ** 2
+    return 2 * inside / total - resolution * squares / total**2
 
 
 def _weighed_skeleton(g: GraphLike, resolution: float, weighted: bool) -> tuple[Graph, Floats]:

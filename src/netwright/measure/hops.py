@@ -24,21 +24,30 @@ _BEATS_SWEEPS, _BEATS_PLAIN = 16, 3
 class HopCounter:
     """One thread's workspace, and the ordered pairs that it has found at each distance.
 
-    With `each`, `search` also gives every source's reach and sum of distances.
+    With `each`, `search` also gives every source's reach and sum of distances. With `short`,
+    searches are too short to gain from going together.
     """
 
-    def __init__(self, g: Graph, *, each: bool) -> None:
+    def __init__(self, g: Graph, *, each: bool, short: bool) -> None:
         n = g.n_nodes
-        self._graph, self._each = g, each
+        self._graph, self._each, self._short = g, each, short
         self._may_sweep = n < _FAR and not each
         self._pairs = np.empty(n + 1, np.int64)
-        self._space = np.zeros((3, 4 * n), np.uint64), np.empty((3, n + 1), np.uint32), self._pairs
+        room = 0 if short else n
+        self._space = (
+            np.zeros((3, 4 * room), np.uint64),
+            np.empty((3, room + 1), np.uint32),
+            self._pairs,
+        )
         self._stamps = np.zeros(n, np.int32)
         self.histogram = np.zeros(n + 1, np.int64)
 
     def search(self, sources: Nodes) -> Integers:
         """Add these sources' pairs to the histogram."""
         tallies = np.zeros((len(sources) * self._each, 2), np.int64)
+        if self._short:
+            _one_by_one(*self._graph.adjacency, sources, self._stamps, self.histogram, tallies)
+            return tallies
         for start in range(0, len(sources), BATCH):
             batch, tally = sources[start : start + BATCH], tallies[start : start + BATCH]
             if self._may_sweep and (

@@ -40,6 +40,8 @@ if TYPE_CHECKING:
 EXACT_STEPS = 3e9
 """The steps of search that one network is worth, where no `sources` were asked for."""
 
+_SHORT_SEARCH = 100  # steps
+
 
 @dataclass(frozen=True)
 class PathLengths(Result):
@@ -177,8 +179,9 @@ def _choose_sources(g: Graph, wanted: int | None, rng: Seed) -> tuple[Nodes, flo
 
 
 def _hop_tallies(g: Graph, sources: Nodes, *, each: bool) -> tuple[Integers, Array]:
-    counters: dict[int, HopCounter] = defaultdict(lambda: HopCounter(g, each=each))
-    tasks = source_tasks(g, sources, 4e7, BATCH)
+    tasks, steps = source_tasks(g, sources, 4e7, BATCH)
+    short = steps < _SHORT_SEARCH * len(sources)
+    counters: dict[int, HopCounter] = defaultdict(lambda: HopCounter(g, each=each, short=short))
     tallies = list(parallel_map(lambda task: counters[get_ident()].search(task), tasks, "Paths"))
     counts = sum((counter.histogram for counter in counters.values()), np.zeros(1, np.int64))
     return counts[: np.count_nonzero(counts) + 1], np.concatenate(tallies)
@@ -196,7 +199,7 @@ def _weighted_tallies(g: Graph, sources: Nodes | None) -> Floats:
     def work(task: Nodes) -> Floats:
         return _tally_lengths(lengths, task, mass, height, new_queue(trunk))
 
-    tallies += parallel_map(work, source_tasks(trunk, sources, 1e7), "Paths")
+    tallies += parallel_map(work, source_tasks(trunk, sources, 1e7)[0], "Paths")
     return np.concatenate(tallies)
 
 

@@ -73,8 +73,10 @@ def _upstream_first(g: Graph) -> Nodes:
     """An order in which one sweep settles whatever lies on no cycle."""
     if not g.directed:
         return np.arange(g.n_nodes, dtype=np.int32)
-    order: Nodes = np.argsort(-strong_components(*g.adjacency), kind="stable").astype(np.int32)
-    return order
+    label = strong_components(*g.adjacency)
+    place = label.max() - label
+    place.setflags(write=False)
+    return build_adjacency(place, place, g.n_nodes, both_ways=False, edge_ids=True).indices.copy()
 
 
 @kernel

@@ -4,17 +4,38 @@ import numpy as np
 
 from netwright.core.connectivity import weak_components
 from netwright.core.graph import Graph
+from netwright.core.kernel import kernel
 from netwright.core.types import Nodes
 
+_FEW_STEPS = 10**6
 
-def source_tasks(g: Graph, sources: Nodes, steps: float, multiple: int = 1) -> list[Nodes]:
+
+def source_tasks(
+    g: Graph, sources: Nodes, steps: float, multiple: int = 1
+) -> tuple[list[Nodes], float]:
     """Cut sources into runs whose searches take about `steps` steps, at a `multiple` of sources.
 
-    A search stays in its component, so a graph of many small ones needs few tasks.
+    A search stays in its component, so a graph of many small ones needs few tasks. This also
+    gives a bound on the steps of all the searches.
     """
-    if len(sources) * (g.n_nodes + 2 * g.n_edges) <= steps:
-        return [sources]
+    if (total := len(sources) * (g.n_nodes + 2 * g.n_edges)) <= _FEW_STEPS:
+        return [sources], total
     label = weak_components(g.source, g.target, g.n_nodes)
-    cost = np.bincount(label, g.degree() + 1)[label[sources]]
-    task = np.cumsum(cost)[multiple - 1 : -1 : multiple] // steps
-    return np.split(sources, (np.flatnonzero(np.diff(task, prepend=0)) + 1) * multiple)
+    cuts, total = _cuts(g.adjacency.indptr, label, sources, float(steps), multiple)
+    return np.split(sources, cuts), total
+
+
+@kernel
+def _cuts(
+    indptr: Nodes, label: Nodes, sources: Nodes, steps: float, multiple: int
+) -> tuple[Nodes, int]:
+    cost, cuts = np.zeros(len(label), np.int64), np.empty(len(sources), np.int32)
+    for node in range(len(label)):
+        cost[np.uint32(label[node])] += 1 + indptr[node + 1] - indptr[node]
+    n_cuts = total = at_last_cut = 0
+    for place in range(len(sources)):
+        if total - at_last_cut >= steps and not place % multiple:
+            cuts[n_cuts], at_last_cut = place, total
+            n_cuts += 1
+        total += cost[np.uint32(label[np.uint32(sources[place])])]
+    return cuts[:n_cuts], total
