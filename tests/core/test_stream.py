@@ -40,3 +40,7 @@ def test_exponential_numbers_follow_their_law_into_the_tail():
     cuts = np.r_[np.linspace(0, 8, 400), 9, 10, np.inf]
     expected = -len(draws) * np.diff(np.exp(-cuts))
     assert stats.chisquare(np.histogram(draws, cuts)[0], expected).pvalue > 1e-3
+
+
+def test_a_generator_of_32_bits_still_fills_the_counter():
+    assert new_stream(np.random.Generator(np.random.MT19937(0))) >= 2**32

@@ -32,7 +32,7 @@ def new_stream(rng: Seed) -> Stream:
         return np.array([int.from_bytes(os.urandom(8))], np.uint64)
     if isinstance(rng, (int, np.integer)) and 0 <= rng < 2**63:
         return np.array([_first_bits(int(rng))], np.uint64)
-    return np.random.default_rng(rng).bit_generator.random_raw(1)
+    return np.array([np.random.default_rng(rng).integers(2**64, dtype=np.uint64)])
 
 
 @inline

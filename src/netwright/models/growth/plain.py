@@ -18,7 +18,7 @@ from netwright.core.types import Floats, Integers, Nodes
 from netwright.models.growth.network import NEVER, TINY, Law, as_int, weight
 from netwright.models.growth.sum_tree import draw_leaf, set_leaf, total
 
-_AHEAD = 12
+_AHEAD = 32
 _CACHED = 2**16  # balls
 
 
