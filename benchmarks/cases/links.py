@@ -162,8 +162,12 @@ def degree_product():
 
     g = hubs(75_000)
     peer = to_networkit(g)
-    index, pairs = nk.linkprediction.PreferentialAttachmentIndex(peer), list(peer.iterEdges())
-    return beside_scores(g, "degree-product", NetworKit=lambda: list(starmap(index.run, pairs)))
+    pairs = list(peer.iterEdges())
+
+    def networkit():
+        return list(starmap(nk.linkprediction.PreferentialAttachmentIndex(peer).run, pairs))
+
+    return beside_scores(g, "degree-product", NetworKit=networkit)
 
 
 @case("Rank links, 1e6 edges with hubs", at_most=20)

@@ -7,12 +7,11 @@ most cheaply, and a maximum flow across the strip around that cut then straighte
 from itertools import combinations
 
 import numpy as np
-from numpy.random import Generator
 
 from netwright.core.graph import Graph
 from netwright.core.kernel import kernel
 from netwright.core.progress import Progress
-from netwright.core.types import Integers, Mask, Nodes
+from netwright.core.types import Array, Integers, Mask, Nodes
 from netwright.links.ordering import Piece
 from netwright.links.wiring import hops_to
 
@@ -24,7 +23,7 @@ _FEWEST_LINKS, _MOST_PIECES, _DEEPEST = 500, 400, 14
 _WIDE_GRAPH, _WIDE_PIECE = 4.5, 2
 
 
-def cut_depths(g: Graph, rng: Generator) -> Integers:
+def cut_depths(g: Graph) -> Array:
     """For each link, the depth from 1 at which halving the graph again and again cuts it; or 0."""
     depths = np.zeros(g.n_edges, np.int8)
     fewest = max(_FEWEST_LINKS, g.n_edges // _MOST_PIECES)
@@ -33,7 +32,7 @@ def cut_depths(g: Graph, rng: Generator) -> Integers:
         while waiting:
             whole, removed, depth = waiting.pop()
             for piece in whole.without(removed, fewest=fewest):
-                side = _halve(piece.graph, _WIDE_GRAPH if depth == 1 else _WIDE_PIECE, rng)
+                side = _halve(piece.graph, _WIDE_GRAPH if depth == 1 else _WIDE_PIECE)
                 if side is not None:
                     cut = np.flatnonzero(_crossing(piece.graph, side))
                     depths[piece.links[cut]] = depth
@@ -42,9 +41,9 @@ def cut_depths(g: Graph, rng: Generator) -> Integers:
     return depths
 
 
-def _halve(g: Graph, wide: float, rng: Generator) -> Mask | None:
+def _halve(g: Graph, wide: float) -> Mask | None:
     """One side of a sparse cut; None if distances vary too little to serve as coordinates."""
-    nearest = hops_to(g, int(rng.integers(g.n_nodes)))
+    nearest = hops_to(g, g.n_nodes // 2)
     if nearest.std() < wide:
         return None
     hops: list[Nodes] = []

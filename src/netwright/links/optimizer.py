@@ -27,12 +27,13 @@ def optimize(g: Graph, effort: float, rng: Generator) -> Integers:
         return idle
     g = keep(g, links)
     runs = math.ceil(min(3 + effort / 10, effort * 1000 / g.n_edges))
-    best = min((_search(g, effort, rng) for _ in range(runs)), key=lambda search: search.lowest)
+    depths = cut_depths(g)
+    searches = (_search(g, depths, effort, rng) for _ in range(runs))
+    best = min(searches, key=lambda search: search.lowest)
     return np.concatenate([links[best.order()], idle])
 
 
-def _search(g: Graph, effort: float, rng: Generator) -> "TreeSearch":
-    depths = cut_depths(g, rng)
+def _search(g: Graph, depths: Integers, effort: float, rng: Generator) -> "TreeSearch":
     starts = [np.zeros_like(depths), *[depths] * bool(depths.any())]
     searches = (TreeSearch(g, average_linkage(g, held, rng), effort, rng) for held in starts)
     search = min(searches, key=lambda search: search.cost)
