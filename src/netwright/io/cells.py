@@ -44,7 +44,8 @@ class Words:
         self._starts = _with_room(self._starts, most + 1)
         self._heap = _with_room(self._heap, self._starts[self._count] + len(text))
         tables = self._slots, self._heap, self._starts
-        self._count = number_words(codes, text, *tables, self._count, np.empty(arriving, np.int64))
+        scratch = np.empty((3, arriving), np.int64)
+        self._count = number_words(codes, text, *tables, self._count, scratch)
 
     def text(self, code: int) -> str:
         """What a code stands for."""
@@ -60,11 +61,16 @@ class Words:
 
     def decode(self, codes: Array) -> tuple[pl.Series, Nodes | None]:
         """Codes as whole numbers; or else as their distinct texts, and each one's place there."""
+        return self.decode_with_codes(codes)[:2]
+
+    def decode_with_codes(self, codes: Array) -> tuple[pl.Series, Nodes | None, Array | None]:
+        """As `decode`, and then the code of each distinct text."""
         if not codes.size or codes.min() >= 0:
-            return pl.Series(codes), None
+            return pl.Series(codes), None, None
         distinct, (places,) = rank_integers(codes)
         words, numbers = np.split(distinct, [np.searchsorted(distinct, 0)])
-        return pl.concat([self.series.gather(~words), pl.Series(numbers).cast(pl.String)]), places
+        texts = pl.concat([self.series.gather(~words), pl.Series(numbers).cast(pl.String)])
+        return texts, places, distinct.astype(codes.dtype)
 
 
 def _with_room(array: Array, size: int) -> Array:

@@ -32,6 +32,8 @@ class Column:
     lines: Array
     origin: str = ""
     choices: Choices = field(default_factory=Choices)
+    codes: Array | None = None
+    """A number for each of `values`, which only an equal value has, in any column of the table."""
 
     def by_row(self, values: Array) -> Array:
         """Spread an array with an entry for each value over the rows."""
@@ -58,7 +60,7 @@ class Column:
     def texts(self) -> pl.Series:
         """`values` as text, less the apostrophe that guards a formula."""
         if self.values.dtype == pl.String:
-            texts = self.values.fill_null("")
+            texts = self.values.fill_null("") if self.values.has_nulls() else self.values
             guarded = texts.str.starts_with("'").any()
             return texts.str.replace(f"^'({FORMULA})", "$1") if guarded else texts
         if self.values.dtype.is_nested() or self.values.dtype == pl.Binary:

@@ -168,7 +168,7 @@ def _joined_clock(roles: Roles) -> Roles:
         + pl.Series(clocks[0].text(), dtype=pl.String)
     )
     rest = [column for column in roles.rest if column is not days[0] and column is not clocks[0]]
-    return roles._replace(time=replace(days[0], values=texts, places=None), rest=rest)
+    return roles._replace(time=replace(days[0], values=texts, places=None, codes=None), rest=rest)
 
 
 def _keep(column: Column, rows: Rows) -> None:

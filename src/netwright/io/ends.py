@@ -26,13 +26,19 @@ def number_ends(source: Column, target: Column) -> tuple[Nodes, Nodes, Array | D
     composed = (
         texts if is_ascii else texts.str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
     )
-    kinds = _kinds(composed)
+    is_plain = is_ascii or (texts == composed).all()
+    if is_plain and all(
+        end.codes is not None and end.texts is end.values for end in (source, target)
+    ):
+        kinds = np.concatenate(rank_integers(source.codes, target.codes)[1])  # type: ignore[arg-type]
+    else:
+        kinds = _kinds(composed)
     ends = source.by_row(kinds[: len(source.values)]), target.by_row(kinds[len(source.values) :])
     order = _by_first_appearance(ends, int(kinds.max()) + 1)
     number, spelling = np.empty((2, len(order)), np.int32)
     number[order] = np.arange(len(order))
     spelling[kinds] = np.arange(len(kinds), dtype=np.int32)
-    if not is_ascii:
+    if not is_plain:
         preferred = (texts == composed).arg_true().to_numpy()
         spelling[kinds[preferred]] = preferred
     ends = number[ends[0]], number[ends[1]]

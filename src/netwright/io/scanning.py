@@ -45,12 +45,13 @@ def word_at(data: Array, at: int, stop: int) -> Any:
 
 
 @inline
-def are_alike(data: Array, start: Any, stop: Any, other: Any) -> bool:
-    """Whether a span's bytes stand at another place too."""
-    if other + stop - start > len(data):
+def are_alike(data: Array, start: Any, stop: Any, other: Array, at: Any) -> bool:
+    """Whether the bytes from `start` to `stop` also stand at a place in `other`."""
+    end = at + stop - start
+    if end > len(other):
         return False
-    while start < stop and word_at(data, start, stop) == word_at(data, other, other + stop - start):
-        start, other = start + 8, other + 8
+    while start < stop and word_at(data, start, stop) == word_at(other, at, end):
+        start, at = start + 8, at + 8
     return bool(start >= stop)
 
 

@@ -5,6 +5,7 @@ import numpy as np
 from netwright.core.intrinsics import eight_bytes, prefetch, trailing_zeros
 from netwright.core.kernel import inline, kernel
 from netwright.core.types import Array
+from netwright.io.scanning import are_alike, word_at
 
 EMPTY = -1
 """The code of an empty cell: word 0 is the empty word."""
@@ -220,48 +221,65 @@ def split_block(
     return at, n_cells, n_rows, size, False
 
 
+@inline
+def _hash_word(text: Array, at: int) -> tuple[int, int]:
+    """A 31-bit hash of the word that starts here, and the place after the zero that ends it."""
+    mix, size = np.uint64(0), 8
+    while size == 8:
+        word = word_at(text, at, len(text))
+        zeros = (word - np.uint64(0x0101010101010101)) & ~word & np.uint64(0x8080808080808080)
+        size = trailing_zeros(zeros) >> 3
+        mix = (mix ^ word & (zeros ^ zeros - np.uint64(1))) * np.uint64(0x9E3779B97F4A7C15)
+        mix, at = mix ^ mix >> np.uint64(32), at + size
+    return np.int64(mix * np.uint64(0x2545F4914F6CDD1D) >> np.uint64(33)), at + 1  # type: ignore[return-value]
+
+
+@inline
+def _likely_number(slots: Array, hash: int) -> int:
+    slot = hash & (len(slots) - 1)
+    while slots[slot] and slots[slot] >> 32 != hash:
+        slot = (slot + 1) & (len(slots) - 1)
+    return slots[slot] & 0xFFFFFFFF  # type: ignore[no-any-return]
+
+
 @kernel
 def number_words(
-    codes: Array, text: Array, slots: Array, heap: Array, starts: Array, count: int, hashes: Array
+    codes: Array, text: Array, slots: Array, heap: Array, starts: Array, count: int, scratch: Array
 ) -> int:
     """Give each waiting cell its word's code, adding new words to the heap. Gives their count.
 
-    `slots` is a hash table whose entries hold a word's hash above its number.
+    `slots` is a hash table whose entries hold a word's hash above its number. `scratch` has three
+    rows, with a place for each word of `text`.
     """
-    n_words, mix = 0, np.uint64(0)
-    for byte in text:
-        mix = (mix ^ np.uint64(byte)) * np.uint64(0x9E3779B97F4A7C15)
-        mix ^= mix >> np.uint64(32)
-        if byte == 0:
-            hashes[n_words] = mix >> np.uint64(33)
-            n_words, mix = n_words + 1, np.uint64(0)
+    hashes, stops, likely = scratch[0], scratch[1], scratch[2]
+    n_words, at = len(hashes), len(text) * 0
+    for word in range(n_words):
+        hashes[word], at = _hash_word(text, at)
+        stops[word], likely[word] = at, 0
     mask, at, word = len(slots) - 1, 0, 0
     for cell in range(len(codes)):
         if codes[cell] != _PENDING:
             continue
-        if word + 24 < n_words:
-            prefetch(slots, hashes[word + 24] & mask)
-            prefetch(starts, slots[hashes[word + 16] & mask] & 0xFFFFFFFF)
-            prefetch(heap, starts[slots[hashes[word + 8] & mask] & 0xFFFFFFFF])
-        slot = hashes[word] & mask
+        if word + 48 < n_words:  # a look-up reads a slot, a start and a text: fetch each in time
+            prefetch(slots, hashes[word + 48] & mask)
+            likely[word + 32] = _likely_number(slots, hashes[word + 32])
+            prefetch(starts, likely[word + 32])
+            prefetch(heap, starts[likely[word + 16]])
+            prefetch(heap, starts[likely[word + 16]] + 15)
+        slot, length = hashes[word] & mask, stops[word] - at
         while True:
             number = slots[slot] & 0xFFFFFFFF
             if number == 0:
-                number, length = count, 0
-                while length == 0 or text[at + length - 1]:
-                    heap[starts[count] + length] = text[at + length]
-                    length += 1
+                for offset in range(length):
+                    heap[starts[count] + offset] = text[at + offset]
                 starts[count + 1] = starts[count] + length
                 slots[slot] = hashes[word] << 32 | count
-                count += 1
+                number, count = count, count + 1
                 break
-            if slots[slot] >> 32 == hashes[word]:
-                start, length = starts[number], 0
-                while text[at + length] and text[at + length] == heap[start + length]:
-                    length += 1
-                if text[at + length] == heap[start + length]:
-                    length += 1
-                    break
+            if slots[slot] >> 32 == hashes[word] and are_alike(
+                text, at, at + length, heap, starts[number]
+            ):
+                break
             slot = (slot + 1) & mask
         codes[cell] = ~number
         at, word = at + length, word + 1

@@ -140,7 +140,8 @@ def table_of(layout: Layout, origin: str, choices: Choices) -> Table:
             name = name or f"column {place + 1}"
             while name in columns:
                 name += "_"
-            columns[name] = Column(name, *body.words.decode(codes), body.lines, origin, choices)
+            values, places, distinct = body.words.decode_with_codes(codes)
+            columns[name] = Column(name, values, places, body.lines, origin, choices, distinct)
     return Table(list(columns.values()), header is not None, notes)
 
 

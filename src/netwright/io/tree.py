@@ -284,7 +284,7 @@ def _number_spans(
                 stop - start <= 8
                 or (
                     seen[known, 2] - seen[known, 1] == stop - start
-                    and are_alike(data, start, stop, seen[known, 1])
+                    and are_alike(data, start, stop, data, seen[known, 1])
                 )
             ):
                 break

@@ -209,7 +209,9 @@ def _past_closing_tag(data: Array, at: int, table: Array, element: int) -> int:
     start = np.int64(table[NAME_START, np.uint64(element)]) + 1
     stop = np.int64(table[NAME_STOP, np.uint64(element)])
     end = skip(data, at + 2 + stop - start, SPACES)  # type: ignore[arg-type]
-    return end + 1 if byte_at(data, end) == _MORE and are_alike(data, start, stop, at + 2) else 0
+    return (
+        end + 1 if byte_at(data, end) == _MORE and are_alike(data, start, stop, data, at + 2) else 0
+    )
 
 
 @inline
