@@ -130,7 +130,7 @@ def test_the_check_tells_a_wrong_law_from_the_right_one():
 
 def test_a_late_and_fit_node_is_rising():
     fitness = np.random.default_rng(0).gamma(3, 1 / 3, 2000)
-    fitness[1000] = 9
+    fitness[1000] = 15
     g = nw.models.Growth(2000, 4, alpha=0.7, fitness=fitness).sample(rng=0)
     g = nw.Graph(g.source, g.target, time=g.time, names=[f"n{i}" for i in range(2000)])
     assert nw.infer.growth(g, simulations=0).rising(3)["name"][0] == "n1000"

@@ -9,6 +9,7 @@ from scipy import stats
 
 import netwright as nw
 from netwright.core.view import Table
+from netwright.infer.attachment import fitting, laws
 from netwright.pages.page import Picture
 from netwright.pages.report import growth as report
 from netwright.pages.report.subject import Subject
@@ -183,3 +184,30 @@ def test_the_report_says_when_it_fits_a_part(g, monkeypatch):
 def test_the_report_says_why_it_cannot_ask(time, reason):
     section = report.section(Subject(nw.Graph([0, 1], [1, 2], time=time), 0))
     assert not section.findings and len(section.blocks) == 1 and reason in section.blocks[0]
+
+
+def test_a_long_path_bounds_no_exponent():
+    late = np.arange(1, 20_000)
+    fit = nw.infer.growth(nw.Graph(late, late - 1, time=late), laws="kernel", simulations=0)
+    assert np.isnan(fit.alpha) and "falls with its degree (alpha = undetermined)" in fit.finding()
+
+
+def test_a_law_that_fails_is_left_out_only_if_a_wider_one_fits(g, monkeypatch):
+    def failing(law, *rest):
+        if law.name == "fitness":
+            raise nw.ConvergenceError("no maximum")
+        return fitting.fit(law, *rest)
+
+    monkeypatch.setattr(laws, "fit", failing)
+    fit = nw.infer.growth(g, laws=["fitness", "kernel+fitness"], simulations=0)
+    assert list(fit.candidates) == ["kernel+fitness"] and "left out" in " ".join(fit.notes)
+    with pytest.raises(nw.ConvergenceError):
+        nw.infer.growth(g, laws=["fitness", "kernel"], simulations=0)
+
+
+@pytest.mark.parametrize("aging", [0.3, 1.5])
+def test_steep_aging_is_said_to_hide_fitness(aging):
+    g = nw.models.Growth(600, 3, aging=aging).sample(rng=0)
+    fit = nw.infer.growth(g, laws="kernel+aging", simulations=0)
+    share = np.mean((g.source - g.target)[6:] <= 10)
+    assert (f"{share:.0%} of the events chose one of" in " ".join(fit.notes)) == (aging > 1)

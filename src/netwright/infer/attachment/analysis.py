@@ -125,7 +125,7 @@ def growth(
         candidates=candidates,
         likelihood_ratios=likelihood_ratios(candidates),
         check=simulate_and_compare(model, events, simulations, rng) if simulations else None,
-        notes=wording.notes(g, events, law, repeats),
+        notes=wording.notes(g, events, law, repeats, [n for n in names if n not in candidates]),
         model=model,
         names=g.labels,
         fitness=nodes.fitness,

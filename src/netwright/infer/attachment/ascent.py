@@ -13,7 +13,7 @@ from netwright.core.errors import ConvergenceError
 from netwright.core.progress import Progress
 from netwright.core.types import Floats
 
-_MEMORY, _MAX_STEPS = 10, 10_000
+_MEMORY, _MAX_STEPS = 10, 2000
 _ROUNDING = 1e-4  # a loss this small may be the error of the likelihood's own series
 
 

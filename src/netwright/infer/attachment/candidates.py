@@ -8,7 +8,7 @@ import numpy as np
 from scipy import special
 
 from netwright.core.types import Floats
-from netwright.infer.attachment.curves import Attractive
+from netwright.infer.attachment.curves import Attractive, Curve
 from netwright.infer.attachment.fitting import Fit
 from netwright.infer.attachment.laws import Contest, terms
 from netwright.infer.attachment.priors import GammaMixture
@@ -100,9 +100,9 @@ def candidate(one: Fit, contest: Contest, baseline: Fit) -> Candidate:
         attractiveness = value, float(np.sqrt(slopes @ one.covariance[:2, :2] @ slopes))
     return Candidate(
         one.law.name,
-        *_exponent(kernel, errors),
+        *_exponent(one.law.kernel, kernel, errors),
         *attractiveness,
-        *_exponent(aging, errors[len(kernel) :]),
+        *_exponent(one.law.aging, aging, errors[len(kernel) :]),
         *_fitness_shape(one),
         one.n_parts,
         one.n_parameters,
@@ -124,10 +124,11 @@ def _fitness_shape(one: Fit) -> tuple[float, float | None]:
     return shape, float(np.sqrt(slopes @ one.covariance[-size:, -size:] @ slopes))
 
 
-def _exponent(values: Floats, errors: Floats) -> tuple[float, float | None]:
+def _exponent(curve: Curve, values: Floats, errors: Floats) -> tuple[float, float | None]:
     if not len(values):
         return 0.0, None
-    return (float(values[0]), float(errors[0])) if errors[0] < _UNDETERMINED else (np.nan, np.inf)
+    bounded = errors[0] < _UNDETERMINED and not curve.ran_away(values)
+    return (float(values[0]), float(errors[0])) if bounded else (np.nan, np.inf)
 
 
 def likelihood_ratios(candidates: Mapping[str, Candidate]) -> list[LikelihoodRatio]:

@@ -25,6 +25,10 @@ class Curve(ABC):
     def __call__(self, parameters: Floats) -> tuple[Floats, Floats]:
         """The weights, and the slopes of their logs: a row for each parameter."""
 
+    def ran_away(self, parameters: Floats) -> bool:
+        """Whether the first parameter, which is the exponent of a power, is at its limit."""
+        return bool((abs(parameters[:1]) > self.limit[:1] - 1e-3).any())
+
 
 class LogLinear(Curve):
     """ln weight is linear in the parameters."""

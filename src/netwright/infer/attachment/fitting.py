@@ -18,7 +18,7 @@ from netwright.infer.attachment.priors import GammaMixture, Posterior
 from netwright.infer.attachment.segments import Lives, Window
 
 _MAX_LOG_SHAPE = np.log(1e4)
-_WALL = 100.0  # the stiffness of the penalty that stops a parameter which runs away
+_WALL = 100.0  # the least stiffness of the penalty that stops a parameter which runs away
 _BEYOND = 4.0  # further past the wall than this, rounding could fake a gain
 _TOLERANCE = 1e-6  # in nats still to gain: a thousandth of a standard error
 _MIXTURE_TOLERANCE = 1e-2  # its likelihood has long, level ridges
@@ -74,6 +74,12 @@ class Fit:
         of_fitness = max(1, 3 * self.n_parts - 2) * (self.law.shape is None)
         return len(self.law.kernel.start) + len(self.law.aging.start) + of_fitness
 
+    @property
+    def ran_away(self) -> bool:
+        """Whether an exponent is at its wall, where no finer fit would mean more."""
+        pairs = zip((self.law.kernel, self.law.aging), self.estimate[:2], strict=True)
+        return any(curve.ran_away(values) for curve, values in pairs)
+
     def weights(self) -> Factors:
         """The fitted weights."""
         kernel, aging, nodes = self.estimate
@@ -99,7 +105,8 @@ class Fit:
     def is_clear(self, term: str) -> bool:
         """Whether the exponent of the "kernel", or of "aging", is three standard errors from 0."""
         at = len(self.estimate.kernel) if term == "aging" else 0
-        return bool(np.concatenate(self.estimate[:2])[at] ** 2 > 9 * self.covariance[at, at])
+        exponent = np.concatenate(self.estimate[:2])[at]
+        return not self.ran_away and bool(exponent**2 > 9 * self.covariance[at, at])
 
     def refined(self, lives: Lives) -> Fit:
         """This fit of all the events, moved to narrow age bins if it shows a power of age.
@@ -113,7 +120,7 @@ class Fit:
         likelihood = _Likelihood(law, self.window, self.estimate, lives.fine_windows)
         curvatures, axes, directions = self._curvature
         axes = axes.T @ directions
-        spread = _spread(self.estimate.nodes) if self.estimate.nodes else []
+        spread = _spread(self.estimate.nodes) if self.estimate.nodes else np.empty(0)
         alone = np.concatenate([np.zeros(len(axes)), spread])
 
         def precondition(vector: Floats) -> Floats:
@@ -165,6 +172,7 @@ class _Likelihood:
         pieces: Callable[[], Iterator[Window]] | None = None,
     ) -> None:
         self.law, self.window, self.nodes, self.pieces = law, window, start.nodes, pieces
+        self.wall = max(_WALL, float(window.draws.node.size))  # each event may push on it
         self.seen = np.bincount(window.draws.degree), np.bincount(window.draws.age_bin)
         prior = start.nodes.prior.parameters if start.nodes and law.shape is None else np.empty(0)
         exposures = np.arcsinh(start.nodes.exposure) if start.nodes else np.empty(0)
@@ -191,8 +199,9 @@ class _Likelihood:
     def penalty(self, x: Floats) -> tuple[float, Floats]:
         """That of the walls and the ridge, and its gradient."""
         excess, pull = self.excess(x), self.ridge * x[: self.size]
-        value = _WALL * excess @ excess + pull @ x[: self.size] / 2
-        return np.inf if (abs(excess) > _BEYOND).any() else float(value), 2 * _WALL * excess + pull
+        value = self.wall * excess @ excess + pull @ x[: self.size] / 2
+        too_far = (abs(excess) > _BEYOND).any()
+        return np.inf if too_far else float(value), 2 * self.wall * excess + pull
 
     def __call__(self, x: Floats) -> Point:
         kernel, aging, nodes = self.unpack(x)
@@ -209,8 +218,8 @@ class _Likelihood:
         if nodes:
             events, exposure = nodes.events, nodes.exposure
             value += (nodes.log_likelihood - events * np.log(fitness) + fitness * exposure).sum()
-            overshoot, spread = exposure - (events - slopes.node) / fitness, _spread(nodes)
-            gradient[self.size :] = -overshoot * nodes.variance * np.sqrt(1 + exposure**2)
+            overshoot, gradient[self.size :] = _pull(nodes, slopes.node)
+            spread = _spread(nodes)
             if self.law.shape is None:
                 prior_slopes = nodes.slopes(overshoot)
                 gradient[self.prior] = prior_slopes.sum(axis=1)
@@ -219,7 +228,7 @@ class _Likelihood:
         prior_bend = prior_slopes @ prior_slopes.T
 
         def precondition(vector: Floats) -> Floats:
-            rough = np.diag(1 + 2 * _WALL * (self.excess(x) != 0))
+            rough = np.diag(1 + 2 * self.wall * (self.excess(x) != 0))
             for part, row, seen in zip(self.curves, rows, self.seen, strict=True):
                 centred = row[:, : len(seen)] - (row[:, : len(seen)] @ seen / seen.sum())[:, None]
                 rough[part, part] += centred * seen @ centred.T
@@ -231,6 +240,7 @@ class _Likelihood:
 
     def information(self, x: Floats) -> tuple[Floats, Floats]:
         """Minus the Hessian in the law's parameters, and how x moves as fitness follows each."""
+        self.wall = 0.0  # the walls are no evidence
         here, size = self(x), self.size
 
         def bend(direction: Floats) -> Floats:
@@ -241,10 +251,16 @@ class _Likelihood:
         if self.nodes:
             from scipy.sparse.linalg import LinearOperator, cg
 
-            unit, fixed = np.sqrt(_spread(self.nodes)), np.zeros(size)
+            unit, (kernel, aging, _) = np.sqrt(_spread(self.nodes)), self.unpack(x)
+            curves = self.law.kernel(kernel)[0], self.law.aging(aging)[0]
+            prior, events = self.nodes.prior, self.nodes.events
 
             def bend_fitness(vector: Floats) -> Floats:
-                return np.asarray(unit * bend(np.concatenate([fixed, unit * vector]))[size:])
+                """`bend` among the nodes alone, in their own units: most of the work is here."""
+                step = 1e-3 / max(abs(unit * vector).max(), 1e-100)
+                moved = Posterior(prior, events, np.sinh(x[size:] + step * unit * vector))
+                surplus = sweep(self.window, Factors(moved.mean, *curves))[1].node
+                return np.asarray(unit * (here.gradient[size:] - _pull(moved, surplus)[1]) / step)
 
             nodes = LinearOperator((len(unit),) * 2, bend_fitness, dtype=np.float64)
             with Progress("Finding intervals", size) as bar:
@@ -253,8 +269,13 @@ class _Likelihood:
                     direction[size:] = unit * cg(nodes, pull, rtol=1e-2, maxiter=300)[0]
                     bar.advance()
         product = directions @ np.reshape([bend(d) for d in directions], directions.shape).T
-        walls = np.diag(2 * _WALL * (self.excess(x) != 0))  # these are no evidence
-        return (product + product.T) / 2 - walls, directions
+        return (product + product.T) / 2, directions
+
+
+def _pull(nodes: Posterior, surplus: Floats) -> tuple[Floats, Floats]:
+    """How far each trial exposure is past the true one, and the slope in its arsinh."""
+    overshoot = nodes.exposure - (nodes.events - surplus) / nodes.mean
+    return overshoot, -overshoot * nodes.variance * np.sqrt(1 + nodes.exposure**2)
 
 
 def _spread(nodes: Posterior) -> Floats:

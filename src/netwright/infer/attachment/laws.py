@@ -53,7 +53,7 @@ class Contest:
         """The best law, and all the laws that were named."""
         fits = self._fit_all(names)
         best = self._choose(fits)
-        if self.family == "power" and self.shape is None:
+        if self.family == "power" and self.shape is None and not best.ran_away:
             with suppress(ConvergenceError):  # the gamma law stands, then
                 fits = self._with_mixture(fits, best)
             best = self._choose(fits)
@@ -105,7 +105,24 @@ class Contest:
         ]
 
     def _fit_all(self, names: Sequence[str], *, attractive: bool = False) -> list[Fit]:
-        return list(parallel_map(lambda n: self._fit(n, attractive=attractive), names, "Fitting"))
+        """Fit the laws. One that does not converge is left out, if a wider law stands for it.
+
+        Fitness in place of steep aging has no maximum: each node must outweigh all before it.
+        """
+
+        def attempt(name: str) -> Fit | ConvergenceError:
+            try:
+                return self._fit(name, attractive=attractive)
+            except ConvergenceError as error:
+                return error
+
+        outcomes = list(parallel_map(attempt, names, "Fitting"))
+        fits = [one for one in outcomes if isinstance(one, Fit)]
+        for name, outcome in zip(names, outcomes, strict=True):
+            covered = any(terms(name) <= terms(one.law.name) for one in fits)
+            if isinstance(outcome, ConvergenceError) and not covered:
+                raise outcome
+        return fits
 
     def _fit(self, name: str, *, attractive: bool) -> Fit:
         has = terms(name)

@@ -114,6 +114,8 @@ class Posterior:
 
     @cached
     def variance(self) -> Floats:
+        if self.prior.n_parts == 1:
+            return np.asarray(self.mean * self._scale[0])
         return self._mix(self._means * self._scale + (self._means - self.mean) ** 2)
 
     def slopes(self, tilt: Floats | float) -> Floats:

@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     import polars as pl
     from matplotlib.axes import Axes
 
-_RISING_SHOWN, _NAMED, _MAX_DOTS = 10, 5, 20_000
+_RISING_SHOWN, _MAX_DOTS = 10, 20_000
+_MARKERS = "os^vD"
 
 
 @dataclass(frozen=True)
@@ -180,8 +181,8 @@ class GrowthFit(Result):
         return self.kernel.plot(ax)
 
     def plot_fitness(self, ax: Axes | None = None) -> Axes:
-        """Fitness against degree, with the rising nodes marked, and the first five named."""
-        nodes, rising = self._nodes, self._nodes.rising()[:_RISING_SHOWN]
+        """Fitness against degree, with the first five rising nodes marked and named."""
+        nodes, rising = self._nodes, self._nodes.rising()
         ax = style.axes(ax, "in-degree + 1" if self.directed else "degree", "fitness", log="xy")
         x = (nodes.degree + self.directed).clip(1)
         # Of very many nodes, the hubs and an even sample of the rest.
@@ -191,25 +192,10 @@ class GrowthFit(Result):
         ax.plot(x[shown], nodes.fitness[shown], "o", color=style.BLUE, **dots)  # type: ignore[arg-type]
         degrees, first = np.unique(x, return_index=True)
         ax.plot(degrees, nodes.typical[first], color=style.INK, linewidth=1, label="typical")
-        if len(rising):
-            ax.plot(
-                x[rising], nodes.fitness[rising], "o", color=style.RED, markersize=4, label="rising"
-            )
-        # The dots may crowd, so the names stand in a column, in order of fitness.
-        named = sorted(rising[:_NAMED], key=lambda node: -nodes.fitness[node])
-        for place, node in enumerate(named):
-            ax.annotate(
-                show(str(self.names[node]))[:24],
-                (x[node], nodes.fitness[node]),
-                (0.03, 0.98 - 0.06 * place),
-                textcoords="axes fraction",
-                arrowprops={"arrowstyle": "-", "color": style.GREY, "linewidth": 0.4},
-                va="top",
-                color=style.RED,
-                fontsize=8,
-                parse_math=False,
-            )
-        style.legend(ax, loc="lower right")
+        for place, (node, marker) in enumerate(zip(rising, _MARKERS, strict=False), 1):
+            label = f"rising {place}: {show(str(self.names[node]))[:24]}"
+            ax.plot(x[node], nodes.fitness[node], marker, color=style.RED, ms=5, label=label)
+        style.legend(ax, loc="lower right", fontsize=8)
         return ax
 
     def plot_laws(self, ax: Axes | None = None) -> Axes:

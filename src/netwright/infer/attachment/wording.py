@@ -16,18 +16,20 @@ if TYPE_CHECKING:
     from netwright.infer.attachment.result import GrowthFit
 
 _FEW_EVENTS = 200
+_NEWEST, _CROWDED = 10, 0.2
 
 
 def formula(fit: GrowthFit) -> str:
     """The best law's weight."""
-    has, alpha = terms(fit.law), f"{fit.alpha:z.2f}"
+    has, alpha = terms(fit.law), f"{fit.alpha:z.2f}".replace("nan", "alpha")
+    aging = f"{-fit.aging:z.2f}".replace("nan", "-aging")
     offset = f"{'+' if fit.attractiveness > 0 else '−'} {abs(fit.attractiveness):.3g}"
     kernel = {
         "power": f"(k^{alpha} {offset})" if fit.attractiveness else f"k^{alpha}",
         "shifted": f"(k + 1)^{alpha}",
         "floored": f"max(k, 1)^{alpha}",
     }[fit.kernel_family]
-    factors = {"kernel": kernel, "fitness": "fitness", "aging": f"age^{-fit.aging:z.2f}"}
+    factors = {"kernel": kernel, "fitness": "fitness", "aging": f"age^{aging}"}
     return " × ".join(text for term, text in factors.items() if term in has) or "the same for all"
 
 
@@ -49,12 +51,13 @@ def finding(fit: GrowthFit) -> str:
             f"In {fit.n_events:,} events, no law does clearly better than choosing nodes at random."
         )
     best = fit.candidates[fit.law]
+    kernel, aging, _ = fit._best.estimate  # an exponent that ran away still has its sign
     offset = f", beside an attractiveness of {show(float(f'{fit.attractiveness:.2g}'))}"
     clauses = {
-        "kernel": f"{'falls' if fit.alpha < 0 else 'rises'} with its {degree} "
+        "kernel": f"{'falls' if kernel[:1].sum() < 0 else 'rises'} with its {degree} "
         f"(alpha = {_estimate(best.alpha, best.alpha_error)}{offset * bool(fit.attractiveness)})",
         "fitness": f"depends on its own fitness (sd {fit.fitness_shape**-0.5:.2f} times the mean)",
-        "aging": f"{'falls' if fit.aging > 0 else 'rises'} with its age "
+        "aging": f"{'falls' if aging.sum() > 0 else 'rises'} with its age "
         f"(aging = {_estimate(best.aging, best.aging_error)})",
     }
     *first, last = [text for term, text in clauses.items() if term in has]
@@ -134,11 +137,13 @@ def ratio_table(fit: GrowthFit) -> Table:
     return Table(("Adding", "to", "Twice the gain", "p"), rows, "Likelihood ratios")
 
 
-def notes(g: Graph, events: Events, best: Candidate, repeats: str) -> tuple[str, ...]:
+def notes(
+    g: Graph, events: Events, best: Candidate, repeats: str, failed: list[str]
+) -> tuple[str, ...]:
     """How the data were taken, and what should make a reader wary."""
     counted = "once, when first seen" if repeats == "first" else "every time"
     repeated = f"Repeated edges count {counted}: {events.repeated:,} rows repeat a pair."
-    found = [repeated if events.repeated else "No pair is linked twice."]
+    found = [repeated if events.repeated else "No edge is repeated."]
     if events.loops:
         found.append(f"Self-loops are dropped: {events.loops:,}.")
     tied = f"{events.tied_share:.0%} of links to older nodes share their node and time with another"
@@ -151,13 +156,28 @@ def notes(g: Graph, events: Events, best: Candidate, repeats: str) -> tuple[str,
     if best.aging and events.min_age != 1:
         unit = "days" if events.graph.nodes["birth"].dtype.kind == "M" else "time units"
         found.append(f"Ages under {show(events.min_age)} {unit} count as equal.")
+    if best.aging > 0 and (share := _share_of_newest(events)) > _CROWDED:
+        found.append(
+            f"{share:.0%} of the events chose one of the {_NEWEST} newest nodes. Among so few "
+            "rivals the fit finds too little fitness, and so can put alpha far too high."
+        )
     at_start = int((events.birth <= 0).sum())
     if best.aging and "birth" not in g.nodes and at_start > 0.01 * g.n_nodes:
         found.append(f"The {at_start:,} nodes present at the first time may be older than is seen.")
     if g.history is not None:
         found.append("The fit follows every deletion; its model deletes uniformly, at their rate.")
+    found += [f"The law “{law}” did not converge, and is left out." for law in failed]
     if len(events.node) < _FEW_EVENTS:
         found.append(f"The intervals are rough, with so few events ({len(events.node)}).")
     if best.alpha < 0 or (best.fitness_shape < 0.1 and best.fitness_parts == 1):
         found.append("A negative alpha, or a huge spread of fitness, is often a sign of bursts.")
     return tuple(found)
+
+
+def _share_of_newest(events: Events) -> float:
+    """The share of events whose node was among the newest that could be chosen."""
+    births = np.sort(events.birth)
+    before = np.searchsorted(births, np.arange(-1, len(events.clock) + 1))  # from step -1
+    return float(
+        np.mean(before[events.when + 1] - before[events.birth[events.node] + 1] <= _NEWEST)
+    )

@@ -103,7 +103,9 @@ def _finding(fit: GrowthFit) -> str:
 
 def _blocks(fit: GrowthFit, scope: list[str], *, alone: bool) -> list[str | Table | Picture]:
     view = fit.view()
-    law = f"The best law is “{fit.law}”: a node's weight is {view.facts['Weight of a node']}."
+    formula = view.facts["Weight of a node"]
+    weight = f"a node's weight is {'its own ' * (formula == 'fitness')}{formula}"
+    law = f"The best law is “{fit.law}”: {weight}."
     text = " ".join([_sentence(scope, law), *fit.notes, fit.check.verdict() if fit.check else ""])
     label = "" if alone else "Directed. " if fit.directed else "Undirected. "
     tables = [replace(table, caption=label + table.caption) for table in view.tables]

@@ -95,8 +95,8 @@ def _picture(fit: TailFit) -> Picture:
     figure, axes = panels(1 + bool(fit.estimators))
     fit.plot(axes[0])
     caption = (
-        f"The share of nodes with at least each {fit.quantity}, among those above 0. A power law "
-        "is close to a straight line here; the fits start at xmin, the grey line."
+        f"The share of nodes with at least each {fit.quantity}, among those above 0. On these "
+        "axes a power law would be nearly straight; the fits start at xmin, the grey line."
     )
     if fit.estimators:
         fit.plot_estimators(axes[1])
