@@ -189,9 +189,9 @@ def henneberg_scaling():
     return beside_a_tenth(Henneberg, 670_000)
 
 
-@case("Extended Barabási-Albert, 6e5 links made beside 6e4", at_most=15)
+@case("Extended Barabási-Albert, 2e6 links made beside 2e5", at_most=15)
 def extended_scaling():
-    return beside_a_tenth(ExtendedBarabasiAlbert, 150_000, 2, 0.3, 0.2)
+    return beside_a_tenth(ExtendedBarabasiAlbert, 500_000, 2, 0.3, 0.2)
 
 
 @case("Aiello-Chung-Lu, 2e6 edges beside 2e5", at_most=15)

@@ -26,7 +26,6 @@ from netwright.core.progress import Progress
 from netwright.core.stream import new_stream
 from netwright.core.theory import Theory
 from netwright.core.types import Floats, Nodes, Seed
-from netwright.models.cells import random_cells
 from netwright.models.degree_laws import tallied
 from netwright.models.laws import (
     Fitness,
@@ -164,10 +163,7 @@ class Caldarelli(Model):
         elif self.threshold is None:
             source, target = product_pairs(self._scaled(fitness), new_stream(rng))
         else:
-            order = np.argsort(fitness)[::-1].astype(np.int32)
-            partners = _partners(fitness[order], float(self.threshold))
-            earlier = np.minimum(partners, np.arange(self.n, dtype=np.int32))
-            source, target = (order[ends] for ends in random_cells(earlier, 1.0, new_stream(rng)))
+            source, target = _threshold_pairs(fitness, float(self.threshold))
         return Graph.adopt(
             source, target, self.n, nodes={"fitness": fitness}, simple=True, provenance=self
         )
@@ -180,9 +176,9 @@ class Caldarelli(Model):
         if self.threshold is None:
             x = self._scaled(x) ** power
             return nodes.degrees(x * (x @ nodes.shares), x * x)
-        order, reach = np.argsort(x)[::-1], np.empty(len(x))
+        order = np.argsort(x)[::-1]
         among_first = np.append(0, np.cumsum(nodes.shares[order]))
-        reach[order] = among_first[_partners(x[order], float(self.threshold))]
+        reach = among_first[_partners(x[order], x.copy(), float(self.threshold))]
         return nodes.degrees(reach, 2 * x >= self.threshold)
 
     def theory(self) -> Theory:
@@ -236,12 +232,36 @@ def _linked_pairs(
     return np.arange(n, dtype=np.int32).repeat([len(row) for row in rows]), np.concatenate(rows)
 
 
+def _threshold_pairs(fitness: Floats, threshold: float) -> tuple[Nodes, Nodes]:
+    """Every edge has an end in the clique of nodes that reach half the threshold."""
+    clique = np.flatnonzero(fitness >= threshold / 2)
+    clique = clique[np.argsort(fitness[clique])[::-1]]
+    counts = _partners(fitness[clique], fitness.copy(), threshold)
+    counts[clique] = np.arange(len(clique))
+    require_room(len(fitness), edges := int(counts.sum(dtype=np.int64)))
+    source, target = np.empty(edges, np.int32), np.empty(edges, np.int32)
+    _join_to_first(clique.astype(np.int32), counts, source, target)
+    return source, target
+
+
 @kernel
-def _partners(descending: Floats, threshold: float) -> Nodes:
-    """For each value, how many of the first ones reach the threshold with it."""
-    partners, count = np.empty(len(descending), np.int32), len(descending)
-    for node in range(len(descending)):
-        while count and descending[node] + descending[count - 1] < threshold:
-            count -= 1
+def _join_to_first(clique: Nodes, counts: Nodes, source: Nodes, target: Nodes) -> None:
+    edge = 0
+    for node in range(len(counts)):
+        for rank in range(counts[node]):
+            source[np.uint32(edge)], target[np.uint32(edge)] = node, clique[rank]
+            edge += 1
+
+
+@kernel
+def _partners(descending: Floats, values: Floats, threshold: float) -> Nodes:
+    """For each value, how many of the descending ones reach the threshold with it."""
+    partners = np.empty(len(values), np.int32)
+    for node in range(len(values)):
+        count, unsure = 0, len(descending)
+        while unsure:
+            half = (unsure + 1) >> 1
+            count += half * (values[node] + descending[np.uint32(count + half - 1)] >= threshold)
+            unsure -= half
         partners[node] = count
     return partners

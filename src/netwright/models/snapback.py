@@ -8,6 +8,7 @@ import numpy as np
 
 from netwright.core.checks import MAX_NODES, require_count, require_probability, require_room
 from netwright.core.graph import Graph
+from netwright.core.kernel import kernel
 from netwright.core.model import Model
 from netwright.core.stream import new_stream
 from netwright.core.theory import Theory
@@ -70,9 +71,11 @@ class Snapback(Model):
         starts = int(self.n) - spans
         require_room(self.n, float(starts @ p), bytes_per_edge=24)
         rows, ends = random_cells(starts, p, new_stream(rng))
-        chain = np.arange(self.n, dtype=np.int32)
-        pairs = np.append(chain[:-1], ends + spans[rows]), np.append(chain[1:], ends)
-        return Graph.adopt(*pairs, self.n, directed=self.directed, simple=True, provenance=self)
+        source, target = np.empty((2, len(ends) + self.n - 1), np.int32)
+        _lay_arcs(spans, rows, ends, source, target)
+        return Graph.adopt(
+            source, target, self.n, directed=self.directed, simple=True, provenance=self
+        )
 
     def theory(self) -> Theory:
         spans, p = self._spans()
@@ -83,6 +86,16 @@ class Snapback(Model):
             degree_mode="out" if self.directed else "all",
             _pmf=partial(_out_degrees, self.n, self.q, self.layer or 1) if known else None,
         )
+
+
+@kernel
+def _lay_arcs(spans: Nodes, rows: Nodes, ends: Nodes, source: Nodes, target: Nodes) -> None:
+    """The chain, and then an arc back to each end from its row's span away."""
+    chain = len(source) - len(ends)
+    for node in range(chain):
+        source[node], target[node] = node, node + 1
+    for arc in range(len(ends)):
+        source[chain + arc], target[chain + arc] = ends[arc] + spans[rows[arc]], ends[arc]
 
 
 def _divisor_counts(n: int) -> Nodes:

@@ -9,12 +9,14 @@ import numpy as np
 from netwright.core.checks import require_count, require_probability, require_room
 from netwright.core.errors import ConvergenceError, InputError
 from netwright.core.graph import Graph, History
+from netwright.core.intrinsics import prefetch
 from netwright.core.kernel import inline, kernel
 from netwright.core.model import Model
 from netwright.core.progress import chunks
-from netwright.core.stream import new_stream, uniform
+from netwright.core.stream import new_stream, peek, uniform
 from netwright.core.types import Array, Floats, Integers, Nodes, Seed
 from netwright.models.growth.master import degrees_past, stationary
+from netwright.models.growth.memory import aligned
 from netwright.models.growth.network import (
     EDGES,
     NEVER,
@@ -77,12 +79,12 @@ class ExtendedBarabasiAlbert(Model):
         capacity = self.m * len(kinds)
         require_room(self.n, capacity)
         source, target, made, edge, node, lists = (
-            np.empty(size * capacity, np.int32) for size in (1, 1, 1, 1, 2, 8)
+            aligned(size * capacity, np.int32) for size in (1, 1, 1, 1, 2, 8)
         )
-        removed, degree = np.full(capacity, NEVER, np.int32), np.zeros(self.n, np.int32)
+        removed, degree = aligned(capacity, np.int32, NEVER), np.zeros(self.n, np.int32)
         state = new_pair_table(capacity), degree, np.zeros(2, np.int64), new_stream(rng)
         net = Network(source, target, removed, *state, False, False, False)
-        spans, linked = np.zeros((self.n, 2), np.int64), np.empty(self.n, np.int32)
+        spans, linked = aligned(2 * self.n, np.int64, 0).reshape(-1, 2), np.empty(self.n, np.int32)
         live = _Live(node, lists, spans, linked, edge, made, np.zeros(4, np.int64))
         for start, stop in chunks(0, len(kinds), "Growing", first=1 + 2**14 // self.m):
             _step(net, live, kinds, int(self.m), start, stop)
@@ -182,9 +184,23 @@ def _target(net: Network, live: _Live, u: int, n_ends: int, loose_end: int) -> i
     n = live.counts[_NODES]
     while True:
         pick = int(uniform(net.stream) * (n + n_ends))
+        _fetch_ahead(net, live, n, n_ends)
         v = pick if pick < n else as_int(live.node[pick - n])
         if pick - n != loose_end and free_slot(net, u, v) >= 0:
             return v
+
+
+@inline
+def _fetch_ahead(net: Network, live: _Live, n: int, n_ends: int) -> None:
+    """Start to load what the next numbers would pick, as a target or as a uniform node."""
+    for ahead in range(1, 3):
+        prefetch(live.node, int(peek(net.stream, ahead + 4) * (n + n_ends)) - n)
+        chance = peek(net.stream, ahead)
+        pick = int(chance * (n + n_ends))
+        target = pick if pick < n else as_int(live.node[pick - n])
+        for node in (int(chance * n), target):
+            prefetch(live.spans, 2 * node)
+            prefetch(net.degree, node)
 
 
 @inline
