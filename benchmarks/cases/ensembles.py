@@ -186,6 +186,15 @@ def uwcm():
     )
 
 
+@case("UBCM fit, 5.6e5 edges, one from a threshold graph", at_most=15)
+def nested():
+    def degrees(edges):
+        node = np.arange(int(2 * edges**0.5))
+        return node - (2 * node >= len(node)) + (node < 2)
+
+    return tenfold(ensembles.canonical, degrees, 562_500)
+
+
 @case("Significant links, 1e5 nodes", at_most=15)
 def links():
     return tenfold(ensembles.significant_links, lambda n: weighted(static(n)), 100_000)

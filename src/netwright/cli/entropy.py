@@ -41,6 +41,8 @@ def entropy(
 
     if history and exact:
         raise InputError("--exact counts graphs, which --history does not")
+    if microcanonical and not history:
+        raise InputError("--microcanonical is for --history; without it, both ensembles are shown")
     graph = load(file, reading, bipartite=bipartite)
     result = (
         ensembles.entropy_history(

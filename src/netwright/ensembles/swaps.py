@@ -24,8 +24,9 @@ class SwapChain:
         self._ordered = ordered
         self._edges = np.empty((len(source), 4), np.int32)
         self._edges[:, 0], self._edges[:, 1] = source, target
-        spread = 32 if len(source) <= 2**14 else 8 if len(source) <= 2**22 else 4  # buckets an edge
-        self._buckets = np.full(min(spread * len(source), 2**31 - 1), -1, np.int32)
+        m = len(source)
+        buckets = m * (32 if m <= 2**14 else 16 if m <= 2**20 else 4)
+        self._buckets = np.full(min(buckets, 2**31 - 1), -1, np.int32)
         _fill(self._edges, self._buckets, ordered)
 
     def run(self, trials: int, rng: np.random.Generator) -> int:
@@ -94,15 +95,20 @@ def _picks(draw: np.uint64, m: int, ordered: bool) -> tuple[np.uint64, np.uint64
 @kernel
 def _swap(edges: Nodes, buckets: Nodes, ordered: bool, draws: Array) -> int:
     m, made, one = len(edges), 0, np.uint64(1)
+    readied = np.zeros((_AHEAD, 2), np.uint32)
     for trial in range(len(draws)):
-        # Two later trials are readied: one's edges, and one's buckets.
-        if m > _CACHED_EDGES and trial + 2 * _AHEAD < len(draws):
-            e, f, end = _picks(draws[trial + 2 * _AHEAD], m, ordered)
+        # Three later trials are readied: one's edges, one's buckets, and one's bucket mates.
+        if m > _CACHED_EDGES and trial + 3 * _AHEAD < len(draws):
+            e, f, end = _picks(draws[trial + 3 * _AHEAD], m, ordered)
             prefetch(edges, 4 * np.int64(e))
             prefetch(edges, 4 * np.int64(f))
-            e, f, end = _picks(draws[trial + _AHEAD], m, ordered)
-            prefetch(buckets, np.int64(_bucket(buckets, ordered, edges[e, 0], edges[f, end])))
-            prefetch(buckets, np.int64(_bucket(buckets, ordered, edges[f, end ^ one], edges[e, 1])))
+            e, f, end = _picks(draws[trial + 2 * _AHEAD], m, ordered)
+            a, b, c, d = edges[e, 0], edges[e, 1], edges[f, end ^ one], edges[f, end]
+            row = trial % _AHEAD
+            for slot, (u, v) in enumerate(((a, d), (c, b))):
+                prefetch(edges, 4 * np.int64(buckets[readied[row, slot]]))
+                readied[row, slot] = _bucket(buckets, ordered, u, v)
+                prefetch(buckets, np.int64(readied[row, slot]))
             prefetch(buckets, edges[e, _HOME])
             prefetch(buckets, edges[f, _HOME])
         e, f, end = _picks(draws[trial], m, ordered)

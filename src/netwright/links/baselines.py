@@ -26,12 +26,12 @@ def random_order(g: Graph, options: Options) -> Ordering:
 def degree_product(g: Graph, _: Options) -> Ordering:
     """The product of the ends' degrees."""
     degree = g.degree()
-    return by_score(degree.take(g.source) * degree.take(g.target))
+    return by_score(degree[g.source] * degree[g.target])
 
 
 def diffusion_importance(g: Graph, _: Options) -> Ordering:
     """The mean number of neighbours that one end has and the other lacks (Liu et al. 2015)."""
-    return by_score(_other_links(g) / 2 - _common_neighbours(g))
+    return by_score(_other_links(g) / 2 - _common_neighbours(g), 1)
 
 
 def overlap(g: Graph, _: Options) -> Ordering:
@@ -39,7 +39,7 @@ def overlap(g: Graph, _: Options) -> Ordering:
     common = _common_neighbours(g)
     share = common / np.maximum(_other_links(g) - common, 1)
     order = by_score(-share).order
-    return Ordering(order, share.take(order))
+    return Ordering(order, share[order])
 
 
 def bridgeness(g: Graph, _: Options) -> Ordering:
@@ -125,8 +125,8 @@ def _step(indptr: Nodes, ways: Nodes, path: Nodes, step: int, slot: int, rng: Ge
 
 
 def _other_links(g: Graph) -> Integers:
-    degree = g.degree()
-    return degree.take(g.source) + degree.take(g.target) - 2
+    others = g.degree().astype(np.int32) - 1
+    return others[g.source] + others[g.target]
 
 
 def _common_neighbours(g: Graph) -> Nodes:
@@ -140,7 +140,7 @@ def _common_neighbours(g: Graph) -> Nodes:
         return shared
     # Links point to the higher degree, so that no row is long.
     degree = g.degree().astype(np.int32)
-    swap = (g.source ^ g.target) * (degree.take(g.source) > degree.take(g.target))
+    swap = (g.source ^ g.target) * (degree[g.source] > degree[g.target])
     upward = Graph.adopt(g.source ^ swap, g.target ^ swap, g.n_nodes, directed=True)
     triangles, slot_of = np.zeros(g.n_edges, np.int32), np.full(g.n_nodes, -1, np.int32)
     for start, stop in chunks(0, g.n_nodes, "Counting common neighbours", first=256):

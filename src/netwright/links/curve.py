@@ -13,15 +13,13 @@ from netwright.links.wiring import keep, pieces_of, renumber
 
 def largest_pieces(g: Graph, order: Integers) -> Nodes:
     """The nodes in the largest component, strong if directed, after 0..m removals."""
-    g = keep(g, order[::-1])
-    steps: Integers = np.arange(g.n_edges)
-    if g.directed:
-        steps = _joining_steps(g)
-        turn = np.argsort(steps, kind="stable")
-        g, steps = keep(g, turn), steps[turn]
-    grown = np.ones(g.n_edges + 2, np.int32)
-    _grow(g.source, g.target, steps, np.full(g.n_nodes, -1, np.int32), grown[1:])
-    return np.maximum.accumulate(grown[:-1])[::-1]
+    back = order[::-1].astype(np.int32)
+    if not g.directed:
+        return _growth(g, back)[::-1]
+    steps = _joining_steps(keep(g, back))
+    turn = np.argsort(steps, kind="stable")
+    joined = np.searchsorted(steps[turn], np.arange(g.n_edges + 1))
+    return _growth(g, back[turn])[joined[::-1]]
 
 
 def removals_to(largest: Nodes, size: int) -> int:
@@ -29,13 +27,23 @@ def removals_to(largest: Nodes, size: int) -> int:
     return int(np.count_nonzero(largest > size))
 
 
+def _growth(g: Graph, links: Nodes) -> Nodes:
+    """The nodes in the largest set, after 0..m of these links have joined their ends."""
+    largest = np.ones(g.n_edges + 1, np.int32)
+    _grow(g.source, g.target, links, np.full(g.n_nodes, -1, np.int32), largest)
+    return largest
+
+
 @kernel
-def _grow(source: Nodes, target: Nodes, step: Integers, sets: Nodes, grown: Nodes) -> None:
-    for link in range(len(source)):
-        ahead = min(link + 16, len(source) - 1)
-        prefetch(sets, source[ahead])
-        prefetch(sets, target[ahead])
-        grown[step[link]] = -sets[union(sets, source[link], target[link])]
+def _grow(source: Nodes, target: Nodes, links: Nodes, sets: Nodes, largest: Nodes) -> None:
+    for turn in range(len(links)):
+        far, near = links[min(turn + 32, len(links) - 1)], links[min(turn + 16, len(links) - 1)]
+        prefetch(source, far)
+        prefetch(target, far)
+        prefetch(sets, source[near])
+        prefetch(sets, target[near])
+        root = union(sets, source[links[turn]], target[links[turn]])
+        largest[turn + 1] = max(largest[turn], -sets[root])
 
 
 def _joining_steps(g: Graph) -> Integers:

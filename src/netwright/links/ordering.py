@@ -10,8 +10,7 @@ from numpy.random import Generator
 from netwright.core.graph import Graph
 from netwright.core.progress import Progress
 from netwright.core.types import Array, Floats, Integers
-from netwright.ensembles.sequences import ranks
-from netwright.links.wiring import counting_order, hops_to, keep, pieces_of
+from netwright.links.wiring import hops_to, keep, pieces_of
 
 
 class Options(NamedTuple):
@@ -82,8 +81,16 @@ class Piece(NamedTuple):
 
 def by_score(scores: Array, decimals: int = 9) -> Ordering:
     """The highest score first. Scores are rounded, and ties go to the lower number."""
-    rank = ranks(np.round(scores, decimals))
-    order = counting_order(rank.max() - rank, rank.max() + 1)
+    key = scores if scores.dtype.kind == "i" else np.rint(scores * 10**decimals)
+    key, bits = key.max() - key, len(key).bit_length()
+    if key.max() < 2 ** (63 - bits):  # a plain sort, with the numbers packed in, is far faster
+        order = key.astype(np.int64, copy=False)
+        order <<= bits
+        order |= np.arange(len(key), dtype=np.int32)
+        order.sort()
+        order &= 2**bits - 1
+    else:
+        order = np.argsort(key, kind="stable")
     return Ordering(order, scores[order].astype(float, copy=False))
 
 

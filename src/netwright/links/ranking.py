@@ -214,18 +214,24 @@ def fragmentation(g: GraphLike, order: ArrayLike) -> Ranking:
         )
     if (outside := edges[(edges < 0) | (edges >= m)]).size:
         raise InputError(f"order must hold edge indices from 0 to {m - 1:,}, got {outside[0]}")
-    if (mentions := np.bincount(edges.astype(np.int64), minlength=1)).max() > 1:
-        raise InputError(f"order lists edge {mentions.argmax()} more than once")
-    links = wiring.link_of[edges]
-    links = links[links >= 0]
-    turn = np.full(wiring.links.n_edges, m)
-    np.minimum.at(turn, links, np.arange(len(links)))
-    if (missing := wiring.first_edge[turn == m]).size:
+    listed = np.zeros(m, bool)
+    listed[edges] = True
+    if np.count_nonzero(listed) < len(edges):
+        twice = np.bincount(edges.astype(np.int64)).argmax()
+        raise InputError(f"order lists edge {twice} more than once")
+    links, count = wiring.link_of[edges], wiring.links.n_edges
+    if count < m:
+        links = links[links >= 0]
+        turn, place = np.full(count, m, np.int32), np.arange(len(links), dtype=np.int32)
+        np.minimum.at(turn, links, place)
+        links = links[turn[links] == place]
+    if len(links) < count:
+        missing = np.delete(wiring.first_edge, links)
         raise InputError(
-            f"order must reach all {len(turn):,} links, but leaves out {len(missing):,}, "
+            f"order must reach all {count:,} links, but leaves out {len(missing):,}, "
             f"such as edge {missing.min()}"
         )
-    return _ranking(wiring, "given", Ordering(links[turn[links] == np.arange(len(links))]))
+    return _ranking(wiring, "given", Ordering(links))
 
 
 def _ranking(wiring: Wiring, method: str, ordering: Ordering) -> Ranking:
@@ -235,7 +241,7 @@ def _ranking(wiring: Wiring, method: str, ordering: Ordering) -> Ranking:
     if in_order is not None:
         scores = wiring.per_edge(in_order, order)
     said = (note, wiring.conventions())
-    area, edges = float(curve[1:].mean()), wiring.first_edge.take(order).astype(int)
+    area, edges = float(curve[1:].mean()), wiring.first_edge[order]
     return Ranking(method, area, edges, curve, scores, memberships, *said, wiring, largest)
 
 

@@ -12,7 +12,7 @@ from netwright.core.errors import InputError
 from netwright.core.export import series_of
 from netwright.core.graph import Graph
 from netwright.core.intrinsics import prefetch
-from netwright.core.kernel import kernel
+from netwright.core.kernel import inline, kernel
 from netwright.core.merging import first_of_pair
 from netwright.core.types import Array, Floats, GraphLike, Integers, Nodes
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 OUT, IN = 1, 2
+_AHEAD = 16
 
 
 @dataclass(frozen=True)
@@ -47,13 +48,10 @@ class Wiring:
     def of(g: GraphLike) -> "Wiring":
         """The wiring of a graph that has at least one link."""
         g = as_graph(g)
-        u, v = g.source, g.target
-        if not g.directed:
-            u, v = np.minimum(u, v), np.maximum(u, v)
-        order = counting_order(v, g.n_nodes)
-        order = order.take(counting_order(u.take(order), g.n_nodes))
         found, link_of = np.empty((3, g.n_edges), np.int32), np.empty(g.n_edges, np.int32)
-        count = _list_links(g.source, g.target, g.directed, order, found, link_of)
+        cursors, halfway = np.zeros((2, g.n_nodes + 1), np.int32), np.empty(g.n_edges, np.int64)
+        _sort_edges(g.source, g.target, g.directed, cursors, halfway, found)
+        count = _merge_repeats(cursors[0], found, link_of)
         if not count:
             raise InputError("the graph has no edge between two distinct nodes, so none to rank")
         source, target, first = found[:, :count]
@@ -80,32 +78,60 @@ class Wiring:
 
 
 @kernel
-def _list_links(
-    source: Nodes, target: Nodes, directed: bool, order: Nodes, found: Nodes, link_of: Nodes
-) -> int:
-    """Give each run of like edges in `order` a column: its two ends, and its first edge."""
-    count, last = 0, (np.int32(0), np.int32(0))
-    for place in range(len(order)):
-        ahead = order[min(place + 16, len(order) - 1)]
-        prefetch(source, ahead)
-        prefetch(target, ahead)
-        prefetch(link_of, ahead)
-        edge = np.uint32(order[place])
-        u, v = source[edge], target[edge]
-        ends = (u, v) if directed else (min(u, v), max(u, v))
-        if u != v and ends != last:
-            found[0, count], found[1, count] = last = ends
-            found[2, count] = edge
+def _sort_edges(
+    source: Nodes, target: Nodes, directed: bool, cursors: Nodes, halfway: Integers, found: Nodes
+) -> None:
+    """Count the edges into place by their second ends, then by their first.
+
+    Rows 1 and 2 of `found` get the second ends and the edges; `cursors[0]`, where each run ends.
+    """
+    for edge in range(len(source)):
+        u, v = _ends(source, target, directed, edge)
+        cursors[0, u + 1] += 1
+        cursors[1, v + 1] += 1
+    for node in range(1, cursors.shape[1]):
+        cursors[0, node] += cursors[0, node - 1]
+        cursors[1, node] += cursors[1, node - 1]
+    for edge in range(len(source)):
+        prefetch(halfway, cursors[1, _ends(source, target, directed, edge + _AHEAD)[1]])
+        u, v = _ends(source, target, directed, edge)
+        halfway[np.uint32(cursors[1, v])] = np.int64(u) << 32 | edge
+        cursors[1, v] += 1
+    second = 0
+    for place in range(len(source)):
+        ahead = cursors[0, halfway[min(place + _AHEAD, len(source) - 1)] >> 32]
+        prefetch(found, len(source) + ahead)
+        prefetch(found, 2 * len(source) + ahead)
+        while place == cursors[1, second]:
+            second += 1
+        u = np.uint32(halfway[place] >> 32)
+        slot = np.uint32(cursors[0, u])
+        found[1, slot], found[2, slot] = second, np.int32(halfway[place])
+        cursors[0, u] += 1
+
+
+@inline
+def _ends(source: Nodes, target: Nodes, directed: bool, edge: int) -> tuple[np.uint32, np.uint32]:
+    place = np.uint32(min(edge, len(source) - 1))
+    u, v = np.uint32(source[place]), np.uint32(target[place])
+    return (u, v) if directed else (min(u, v), max(u, v))
+
+
+@kernel
+def _merge_repeats(run_end: Nodes, found: Nodes, link_of: Nodes) -> int:
+    """Leave a column for each link, with its ends and its first edge, and count them."""
+    count = u = 0
+    last = -1
+    for place in range(len(link_of)):
+        prefetch(link_of, found[2, min(place + _AHEAD, len(link_of) - 1)])
+        while place == run_end[u]:
+            u, last = u + 1, -1
+        v, edge = found[1, place], found[2, place]
+        if u != v and v != last:
+            found[0, count], found[1, count], found[2, count], last = u, v, edge, v
             count += 1
-        link_of[edge] = count - 1 if u != v else -1
+        link_of[np.uint32(edge)] = count - 1 if u != v else -1
     return count
-
-
-def counting_order(keys: Integers, bound: int) -> Nodes:
-    """The stable order of keys from 0 to under `bound`, in linear time."""
-    keys = keys.astype(np.int32)
-    keys.setflags(write=False)
-    return build_adjacency(keys, keys, bound, both_ways=False, edge_ids=True).indices
 
 
 class Incidence(NamedTuple):
