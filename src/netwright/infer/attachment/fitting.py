@@ -22,7 +22,8 @@ _WALL = 100.0  # the least stiffness of the penalty that stops a parameter which
 _BEYOND = 4.0  # further past the wall than this, rounding could fake a gain
 _TOLERANCE = 1e-6  # in nats still to gain: a thousandth of a standard error
 _MIXTURE_TOLERANCE = 1e-2  # its likelihood has long, level ridges
-_REFINED_TOLERANCE = 1e-3  # the first step, being Newton's, does nearly all
+# What a refinement leaves to gain lies mostly with single nodes, and so grows with the events.
+_REFINED_TOLERANCE, _AN_EVENT = 1e-3, 1e-7
 
 
 @dataclass(frozen=True)
@@ -129,7 +130,8 @@ class Fit:
         def newton(x: Floats) -> Point:
             return likelihood(x)._replace(precondition=precondition)
 
-        top = maximise(newton, likelihood.start, f"the law {self.law.name!r}", _REFINED_TOLERANCE)
+        tolerance = _REFINED_TOLERANCE + _AN_EVENT * len(self.window.draws.node)
+        top = maximise(newton, likelihood.start, f"the law {self.law.name!r}", tolerance)
         return Fit(self.law, self.window, *likelihood.outcome(top), rough=self)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
@@ -48,6 +49,7 @@ class Contest:
 
     def __post_init__(self) -> None:
         self.held_out = HeldOut(self.lives)
+        self._refined = cache(partial(Fit.refined, lives=self.lives))
 
     def run(self, names: Sequence[str]) -> tuple[Fit, list[Fit]]:
         """The best law, and all the laws that were named."""
@@ -61,7 +63,7 @@ class Contest:
             with suppress(ConvergenceError):  # a rival that cannot be fitted is no rival
                 best = self._choose([*fits, *self._rivals(best)])
         fits = list({one.law.name: one for one in [*fits, best]}.values())
-        fits = list(parallel_map(lambda one: one.refined(self.lives), fits, "Refining"))
+        fits = list(parallel_map(self._refined, fits, "Refining"))
         self.scores |= {one: self.scores[one.rough] for one in fits if one.rough in self.scores}
         return next(one for one in fits if best in (one, one.rough)), fits
 
@@ -70,7 +72,7 @@ class Contest:
         mixed = best
         while (nodes := mixed.estimate.nodes) and mixed.n_parts < _MOST_PARTS:
             promise, prior = nodes.richer_prior()
-            if promise < _CLEAR_GAIN / 2:
+            if promise < _CLEAR_GAIN / 2 or (mixed is best and self._gamma_is_enough(best)):
                 break
             start = Posterior(prior, nodes.events, nodes.exposure)
             richer = fit(best.law, best.window, mixed.estimate._replace(nodes=start))
@@ -91,6 +93,12 @@ class Contest:
             return fit(one.law, one.window, Estimate(kernel, aging, nodes))
 
         return list(parallel_map(refit, fits, "Fitting the law of fitness"))
+
+    def _gamma_is_enough(self, one: Fit) -> bool:
+        """Whether only the wide age bins call for a mixture, as they can on a large network."""
+        fine = self._refined(one)
+        nodes = fine.estimate.nodes if fine.rough else None
+        return nodes is not None and nodes.richer_prior()[0] < _CLEAR_GAIN / 2
 
     def _rivals(self, best: Fit) -> list[Fit]:
         """Laws of the growth engine that are outside the six, where the best one hints at them."""

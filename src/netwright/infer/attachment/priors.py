@@ -7,6 +7,7 @@ fitness^z exp(-fitness E), so its posterior is again such a mixture.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.random import Generator
@@ -161,7 +162,7 @@ class Posterior:
             slopes, ridge = here.slopes(0.0), here.prior.ridge
             rough = slopes * nodes @ slopes.T + np.eye(len(x))
             value = float(nodes @ here.log_likelihood - ridge * x @ x / 2)
-            return Point(x, value, slopes @ nodes - ridge * x, np.linalg.inv(rough).dot)
+            return Point(x, value, slopes @ nodes - ridge * x, partial(np.linalg.solve, rough))
 
         tops = [maximise(likelihood, s.parameters, "fitness", 0.01) for s in self.prior.splits()]
         top = max(tops, key=lambda point: point.value)
