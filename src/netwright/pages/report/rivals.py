@@ -65,7 +65,8 @@ def _finding(classics: Classics) -> str:
     was_fitted = any("fitted" in verdicts[model] for model in best)
     score = f"{total - fewest} of {total} features right"
     score += " (the small world's clustering by fitting)" * was_fitted
-    if len(best) > 1:
-        return f"Of three classic models, the {listed(best)} models each get {score}."
-    missed = f" It misses the {listed(misses[best[0]])}." * bool(fewest)
+    shared = [miss for miss in misses[best[0]] if all(miss in misses[model] for model in best)]
+    missed = f" {'Each' if best[1:] else 'It'} misses the {listed(shared)}." * bool(shared)
+    if best[1:]:
+        return f"Of three classic models, the {listed(best)} models each get {score}.{missed}"
     return f"Of three classic models, the {best[0]} model comes closest, with {score}.{missed}"
