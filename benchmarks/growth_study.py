@@ -107,8 +107,10 @@ def aging(runs=200):
     """Fitness and aging together, on 5,000 nodes with three links each."""
     for directed in (False, True):
         from_engine(5000, 3, runs, alpha=0.8, shape=4, aging=0.5, directed=directed)
-    for steep in (0.8, 1.0, 1.25):
+    for steep in (0.8, 1.0, 1.25, 1.5):
         from_engine(5000, 3, runs // 10, alpha=0.8, shape=4, aging=steep)
+    from_engine(5000, 3, runs // 10, alpha=0.8, shape=4, aging=1.5, directed=True)
+    from_engine(5000, 3, runs // 10, alpha=0.8, aging=1.5)
 
 
 def bursts(runs=20):

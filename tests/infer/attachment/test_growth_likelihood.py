@@ -9,6 +9,7 @@ from scipy import stats
 
 import netwright as nw
 from netwright.infer.attachment import partners, segments
+from netwright.infer.attachment.crowding import allowance
 from netwright.infer.attachment.events import find_events
 from netwright.infer.attachment.likelihood import Factors, sweep
 from netwright.infer.attachment.segments import Lives
@@ -90,6 +91,33 @@ def test_scores_and_slopes_match_the_twin(make, with_turnover, monkeypatch):
     )
     slope = sum(s @ d[: len(s)] for s, d in zip(slopes, way, strict=True))
     assert slope == pytest.approx((up - down) / 2e-5, abs=2e-3)
+
+
+@pytest.mark.parametrize(("m", "tolerance"), [(1, 0.03), (3, 0.1)])
+def test_the_allowance_is_what_doubt_adds_to_the_mean_score(m, tolerance):
+    lives = lives_of(nw.models.Growth(60, m, aging=1.3).sample(rng=0), distinct=True)
+    window, rng = lives.whole(aging=True), np.random.default_rng(0)
+    degrees = np.arange(lives.degrees_at_risk[1] + 1.0)
+    weights = Factors(np.ones(60), degrees.clip(1), lives.bins.ages**-1.3)
+    doubts = rng.uniform(0.005, 0.02, 60)
+
+    def score(fitness):  # without the chosen nodes' own factors, which the prior integrates exactly
+        scores, _ = sweep(window, weights._replace(node=fitness))
+        return scores.sum() - np.log(fitness[window.draws.node]).sum()
+
+    sides = [score(1 + sign * step) for step in np.diag(np.sqrt(doubts)) for sign in (1, -1)]
+    gain = (np.array(sides) - score(weights.node)).sum() / 2
+    value, slopes, by_doubt = allowance(window, weights, doubts)
+    assert value == pytest.approx(gain, rel=tolerance)
+
+    way = [rng.normal(size=len(each)) for each in (*weights, doubts)]
+
+    def moved(h):
+        *factors, more = (w * np.exp(h * d) for w, d in zip((*weights, doubts), way, strict=True))
+        return allowance(window, Factors(*factors), more)[0]
+
+    slope = sum(s @ d[: len(s)] for s, d in zip((*slopes, by_doubt), way, strict=True))
+    assert slope == pytest.approx((moved(1e-5) - moved(-1e-5)) / 2e-5, rel=1e-5)
 
 
 def test_a_few_choices_stand_for_all_in_barring_partners(with_turnover, monkeypatch):

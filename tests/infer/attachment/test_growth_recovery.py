@@ -147,3 +147,23 @@ def test_growth_exponents_measure_fitness():
 def test_growth_exponents_know_their_noise():
     found = nw.infer.growth_exponents(nw.models.BarabasiAlbert(20_000, 3).sample(rng=0))
     assert np.sqrt(np.nanmean(found.error**2)) == pytest.approx(found.sd, rel=0.2)
+
+
+@pytest.mark.parametrize(("aging", "fitness"), [(1.0, GAMMA), (1.4, GAMMA), (1.4, None)])
+def test_fitness_is_told_from_degree_where_few_nodes_compete(aging, fitness):
+    g = nw.models.Growth(3000, 3, alpha=0.8, fitness=fitness, aging=aging).sample(rng=0)
+    fit = nw.infer.growth(g, simulations=0)
+    assert ("fitness" in fit.law) == (fitness is not None)
+    assert fit.alpha_interval[0] < 0.8 < fit.alpha_interval[1]
+    assert abs(fit.alpha - 0.8) < 0.3
+    assert any("approximate" in note for note in fit.notes)
+
+
+def test_alpha_is_only_bounded_where_too_few_nodes_compete():
+    g = nw.models.Growth(2000, 3, alpha=0.8, fitness=GAMMA, aging=2.2).sample(rng=0)
+    fit = nw.infer.growth(g, simulations=0)
+    assert not any("fitness" in law for law in fit.candidates)
+    assert fit.alpha_interval[0] < 0.8 < fit.alpha_interval[1]
+    assert "if nodes are equally fit" in str(fit)
+    with pytest.raises(nw.InputError, match="so steep"):
+        nw.infer.growth(g, laws="kernel+fitness+aging")

@@ -207,7 +207,7 @@ def test_a_law_that_fails_is_left_out_only_if_a_wider_one_fits(g, monkeypatch):
 
 @pytest.mark.parametrize("aging", [0.3, 1.5])
 def test_steep_aging_is_said_to_hide_fitness(aging):
-    g = nw.models.Growth(600, 3, aging=aging).sample(rng=0)
-    fit = nw.infer.growth(g, laws="kernel+aging", simulations=0)
-    share = np.mean((g.source - g.target)[6:] <= 10)
-    assert (f"{share:.0%} of the events chose one of" in " ".join(fit.notes)) == (aging > 1)
+    fit = nw.infer.growth(nw.models.Growth(600, 3, aging=aging).sample(rng=0), simulations=0)
+    assert fit.law == "kernel+aging"
+    assert ("also covers the law with fitness" in " ".join(fit.notes)) == (aging > 1)
+    assert (fit.alpha_interval != fit.candidates[fit.law].alpha_interval) == (aging > 1)

@@ -12,6 +12,7 @@ from netwright.core.types import GraphLike, Seed
 from netwright.infer.attachment import wording
 from netwright.infer.attachment.candidates import Candidate, Interval, candidate, likelihood_ratios
 from netwright.infer.attachment.events import find_events
+from netwright.infer.attachment.fitting import Fit
 from netwright.infer.attachment.laws import ALL_LAWS, SIX_LAWS, Contest, Family, terms
 from netwright.infer.attachment.nodes import node_fitness
 from netwright.infer.attachment.result import GrowthFit
@@ -101,15 +102,23 @@ def growth(
     found = sorted((candidate(one, contest, fits[0]) for one in fits), key=_rank)
     candidates = {law.law: law for law in found}
     law, nodes = candidates[best.law.name], node_fitness(best, contest.lives)
+    crowded = _crowded_form(best, fits, candidates)
+    low, high = _interval(law, candidates, "kernel")
+    if crowded:
+        low, high = min(low, crowded.alpha_interval[0]), max(high, crowded.alpha_interval[1])
+    elif contest.too_steep:  # fitness that cannot be seen would have raised alpha
+        low = -np.inf
 
     model = as_model(best, contest, multi=repeats == "all")
     if simulations is None:
         simulations = int(np.clip(_DRAWS / len(events.node), FEWEST_SIMULATIONS, _MOST_SIMULATIONS))
     rng = np.random.default_rng(rng)
+    missing = [name for name in names if name not in candidates]
+    caveats = wording.caveats(law, crowded, missing, too_steep=contest.too_steep)
     return GrowthFit(
         law=law.law,
         alpha=law.alpha,
-        alpha_interval=_interval(law, candidates, "kernel"),
+        alpha_interval=(low, high),
         attractiveness=law.attractiveness,
         aging=law.aging,
         aging_interval=_interval(law, candidates, "aging"),
@@ -125,7 +134,7 @@ def growth(
         candidates=candidates,
         likelihood_ratios=likelihood_ratios(candidates),
         check=simulate_and_compare(model, events, simulations, rng) if simulations else None,
-        notes=wording.notes(g, events, law, repeats, [n for n in names if n not in candidates]),
+        notes=wording.notes(g, events, law, repeats) + caveats,
         model=model,
         names=g.labels,
         fitness=nodes.fitness,
@@ -155,8 +164,17 @@ def _check(
         )
 
 
+def _crowded_form(
+    best: Fit, fits: Sequence[Fit], candidates: Mapping[str, Candidate]
+) -> Candidate | None:
+    """The best law with fitness, if it has a kernel and such aging that few nodes compete."""
+    name = "kernel+fitness+aging"
+    crowded = any(one.law.crowded and one.law.name == name for one in fits)
+    return candidates[name] if crowded and {"kernel", "aging"} <= terms(best.law.name) else None
+
+
 def _rank(law: Candidate) -> tuple[float, float]:
-    return -round(law.held_out or 0.0, 5), law.aic
+    return np.inf if law.held_out is None else -round(law.held_out, 5), law.aic
 
 
 def _interval(best: Candidate, candidates: Mapping[str, Candidate], term: str) -> Interval:

@@ -14,6 +14,7 @@ from netwright.core.progress import Progress
 from netwright.core.types import Floats
 
 _MEMORY, _MAX_STEPS = 10, 2000
+_RUNAWAY = 70.0  # parameters are logarithms: one this large is on its way to infinity
 _ROUNDING = 1e-4  # a loss this small may be the error of the likelihood's own series
 
 
@@ -32,6 +33,8 @@ def maximise(function: Callable[[Floats], Point], x: Floats, what: str, toleranc
     past: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)
     with Progress(f"Fitting {what}") as bar:
         for _ in range(_MAX_STEPS):
+            if abs(here.x).max(initial=0) > _RUNAWAY:
+                break
             direction = _direction(here, past)
             promise = float(here.gradient @ direction)
             if promise < tolerance:

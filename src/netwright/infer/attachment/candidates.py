@@ -11,7 +11,6 @@ from netwright.core.types import Floats
 from netwright.infer.attachment.curves import Attractive, Curve
 from netwright.infer.attachment.fitting import Fit
 from netwright.infer.attachment.laws import Contest, terms
-from netwright.infer.attachment.priors import GammaMixture
 
 Interval = tuple[float, float]
 
@@ -109,7 +108,11 @@ def candidate(one: Fit, contest: Contest, baseline: Fit) -> Candidate:
         one.log_likelihood,
         2 * (one.n_parameters - one.log_likelihood),
         contest.bic(one),
-        *(contest.lead(one, baseline) if one in contest.scores else (None, None)),
+        *(
+            contest.lead(one, baseline)
+            if {one, baseline} <= contest.scores.keys()
+            else (None, None)
+        ),
     )
 
 
@@ -118,10 +121,8 @@ def _fitness_shape(one: Fit) -> tuple[float, float | None]:
     if one.law.shape or not one.estimate.nodes:
         return one.law.shape or np.inf, None
     prior = one.estimate.nodes.prior
-    size, shape = len(prior.parameters), 1 / prior.variance
-    moved = [1 / GammaMixture(prior.parameters + step).variance for step in 1e-6 * np.eye(size)]
-    slopes = (np.array(moved) - shape) / 1e-6
-    return shape, float(np.sqrt(slopes @ one.covariance[-size:, -size:] @ slopes))
+    size, slopes = len(prior.parameters), prior.shape_slopes
+    return prior.overall_shape, float(np.sqrt(slopes @ one.covariance[-size:, -size:] @ slopes))
 
 
 def _exponent(curve: Curve, values: Floats, errors: Floats) -> tuple[float, float | None]:

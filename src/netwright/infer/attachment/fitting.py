@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -12,8 +13,9 @@ from netwright.core.caching import cached
 from netwright.core.progress import Progress
 from netwright.core.types import Floats
 from netwright.infer.attachment.ascent import Point, maximise
+from netwright.infer.attachment.crowding import allowance, doubt
 from netwright.infer.attachment.curves import Curve, power_of_age
-from netwright.infer.attachment.likelihood import Factors, sweep, sweep_all
+from netwright.infer.attachment.likelihood import Factors, sweep
 from netwright.infer.attachment.priors import GammaMixture, Posterior
 from netwright.infer.attachment.segments import Lives, Window
 
@@ -31,13 +33,15 @@ class Law:
     """weight = kernel(degree) × aging(age) × fitness, where fitness has mean 1.
 
     `shape` fixes the gamma law of fitness, and is infinite if all nodes are equally fit. If it is
-    None, the law of fitness is fitted, with as many parts as the fit starts from.
+    None, the law of fitness is fitted, with as many parts as the fit starts from. A `crowded` law
+    allows for the doubt in each step's total weight.
     """
 
     name: str
     kernel: Curve
     aging: Curve
     shape: float | None
+    crowded: bool = False
 
     @property
     def has_aging(self) -> bool:
@@ -102,6 +106,14 @@ class Fit:
         information, directions = likelihood.information(likelihood.start)
         curvatures, axes = np.linalg.eigh(information)
         return np.abs(curvatures), axes, directions
+
+    @cached
+    def crowding(self) -> float:
+        """A moderate spread of fitness's `allowance`, over √nodes: about the bias, in errors."""
+        events = np.bincount(self.window.draws.node, minlength=self.window.n_nodes)
+        return allowance(self.window, self.weights(), doubt(4.0, events)[0])[0] / math.sqrt(
+            len(events)
+        )
 
     def is_clear(self, term: str) -> bool:
         """Whether the exponent of the "kernel", or of "aging", is three standard errors from 0."""
@@ -205,15 +217,30 @@ class _Likelihood:
         too_far = (abs(excess) > _BEYOND).any()
         return np.inf if too_far else float(value), 2 * self.wall * excess + pull
 
+    def score(self, weights: Factors, nodes: Posterior | None) -> tuple[float, Factors, float]:
+        """The events' log-probability, its slopes in the log weights, and that in the shape."""
+        value, by_shape, slopes = 0.0, 0.0, Factors(*map(np.zeros_like, weights))
+        for window in self.pieces() if self.pieces else [self.window]:
+            scores, own = sweep(window, weights)
+            value += scores.sum()
+            parts = [own]
+            if nodes and self.law.crowded:
+                doubts, falls = doubt(nodes.prior.overall_shape, nodes.events)
+                more, own, by_doubt = allowance(window, weights, doubts)
+                value += more
+                by_shape += float(by_doubt @ falls[: len(by_doubt)])
+                parts.append(own)
+            for part in parts:
+                for total, slope in zip(slopes, part, strict=True):
+                    total[: len(slope)] += slope
+        return value, slopes, by_shape
+
     def __call__(self, x: Floats) -> Point:
         kernel, aging, nodes = self.unpack(x)
         (by_degree, by_age), rows = zip(self.law.kernel(kernel), self.law.aging(aging), strict=True)
         fitness = nodes.mean if nodes else np.ones(self.window.n_nodes)
-        weights = Factors(fitness, by_degree, by_age)
-        scores, slopes = (
-            sweep_all(self.pieces(), weights) if self.pieces else sweep(self.window, weights)
-        )
-        value, gradient = scores.sum(), np.zeros(len(x))
+        value, slopes, by_shape = self.score(Factors(fitness, by_degree, by_age), nodes)
+        gradient = np.zeros(len(x))
         prior_slopes, spread = np.empty((0, 0)), np.empty(0)
         for part, row, slope in zip(self.curves, rows, slopes[1:], strict=True):
             gradient[part] = row @ slope
@@ -225,6 +252,7 @@ class _Likelihood:
             if self.law.shape is None:
                 prior_slopes = nodes.slopes(overshoot)
                 gradient[self.prior] = prior_slopes.sum(axis=1)
+                gradient[self.prior] += by_shape * nodes.prior.shape_slopes if by_shape else 0.0
         penalty, pull = self.penalty(x)
         gradient[: self.size] -= pull
         prior_bend = prior_slopes @ prior_slopes.T
@@ -261,7 +289,7 @@ class _Likelihood:
                 """`bend` among the nodes alone, in their own units: most of the work is here."""
                 step = 1e-3 / max(abs(unit * vector).max(), 1e-100)
                 moved = Posterior(prior, events, np.sinh(x[size:] + step * unit * vector))
-                surplus = sweep(self.window, Factors(moved.mean, *curves))[1].node
+                surplus = self.score(Factors(moved.mean, *curves), moved)[1].node
                 return np.asarray(unit * (here.gradient[size:] - _pull(moved, surplus)[1]) / step)
 
             nodes = LinearOperator((len(unit),) * 2, bend_fitness, dtype=np.float64)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from netwright.core.errors import InputError
+from netwright.core.errors import ConvergenceError, InputError
 from netwright.core.threads import parallel_map
 from netwright.core.types import Floats
 from netwright.infer.attachment.fitting import Fit, fit
@@ -28,24 +28,30 @@ class HeldOut:
         self._lives, self._cuts = lives, [*opens.tolist(), len(lives.events.clock)]
         self.n_events = int((when >= self._cuts[0]).sum())
 
-    def scores(self, fits: Sequence[Fit]) -> list[Floats]:
+    def scores(self, fits: Sequence[Fit]) -> dict[Fit, Floats]:
         """For each law, refitted on the earlier events, the log-probability of each later group.
 
         Fitness is brought up to date after each block of events: frozen, it would leave every
-        newcomer at the mean, and so favour the laws that have no fitness.
+        newcomer at the mean, and so favour the laws that have no fitness. A law that does not
+        converge on the earlier events has no score.
         """
         training = self._windows(fits, 0, self._cuts[0])
 
-        def train(whole: Fit) -> _Forecaster:
-            early = fit(whole.law, training[whole.law.has_aging], whole.estimate)
+        def train(whole: Fit) -> _Forecaster | None:
+            try:
+                early = fit(whole.law, training[whole.law.has_aging], whole.estimate)
+            except ConvergenceError:
+                return None
             return _Forecaster(early, len(self._lives.order))
 
-        forecasters = list(parallel_map(train, fits, "Fitting to the earlier events"))
-        blocks = []
+        trained = list(parallel_map(train, fits, "Fitting to the earlier events"))
+        forecasters = {whole: one for whole, one in zip(fits, trained, strict=True) if one}
+        blocks: dict[Fit, list[Floats]] = {whole: [] for whole in forecasters}
         for low, high in pairwise(self._cuts):
             windows = self._windows(fits, low, high)
-            blocks.append([one.score(windows[one.has_aging]) for one in forecasters])
-        return [np.concatenate(scores) for scores in zip(*blocks, strict=True)]
+            for whole, one in forecasters.items():
+                blocks[whole].append(one.score(windows[one.has_aging]))
+        return {whole: np.concatenate(scores) for whole, scores in blocks.items()}
 
     def best_shape(self, whole: Fit) -> float:
         """The shape of the fitness prior, from a grid, with the best held-out score."""
@@ -53,7 +59,9 @@ class HeldOut:
             raise InputError("no events can be held out, since they all have the same time")
         grid = 2 ** np.arange(-4, 7.5, 0.5)
         fits = [replace(whole, law=replace(whole.law, shape=float(shape))) for shape in grid]
-        return float(grid[np.argmax([scores.sum() for scores in self.scores(fits)])])
+        if not (scores := self.scores(fits)):
+            raise ConvergenceError("no shape of fitness could be fitted to the earlier events")
+        return float(grid[fits.index(max(scores, key=lambda one: scores[one].sum()))])
 
     def _windows(self, fits: Sequence[Fit], low: int, high: int) -> dict[bool, Window]:
         lives, needed = self._lives, {one.law.has_aging for one in fits}

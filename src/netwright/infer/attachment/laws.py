@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from netwright.core.errors import ConvergenceError
+from netwright.core.errors import ConvergenceError, InputError
 from netwright.core.threads import parallel_map
 from netwright.core.types import Floats
 from netwright.infer.attachment import curves
@@ -29,6 +29,8 @@ SIX_LAWS = (
 )
 ALL_LAWS = (*SIX_LAWS, "aging", "fitness+aging")
 
+_CROWDED = 0.05  # below this, the allowance moves alpha by under a fifth of its error
+_TOO_FEW_RIVALS = 0.035  # its nats a node, past which it overshoots in simulations
 _SEPARATED = 3.0  # standard errors of held-out score
 _MOST_PARTS, _CLEAR_GAIN = 4, 5.0  # gamma laws in a mixture, and the nats that each must bring
 
@@ -46,16 +48,23 @@ class Contest:
     family: Family
     shape: float | Literal["held-out"] | None
     scores: dict[Fit, Floats] = field(default_factory=dict)
+    too_steep: bool = field(default=False, init=False)
 
     def __post_init__(self) -> None:
         self.held_out = HeldOut(self.lives)
+        self._tried: set[Fit] = set()
+        self._fit = cache(self._fit_anew)
         self._refined = cache(partial(Fit.refined, lives=self.lives))
 
     def run(self, names: Sequence[str]) -> tuple[Fit, list[Fit]]:
         """The best law, and all the laws that were named."""
-        fits = self._fit_all(names)
+        fits = self._fit_all(self._within_reach(names))
         best = self._choose(fits)
-        if self.family == "power" and self.shape is None and not best.ran_away:
+        if (
+            self.family == "power"
+            and self.shape is None
+            and not (best.ran_away or best.law.crowded)
+        ):
             with suppress(ConvergenceError):  # the gamma law stands, then
                 fits = self._with_mixture(fits, best)
             best = self._choose(fits)
@@ -66,6 +75,22 @@ class Contest:
         fits = list(parallel_map(self._refined, fits, "Refining"))
         self.scores |= {one: self.scores[one.rough] for one in fits if one.rough in self.scores}
         return next(one for one in fits if best in (one, one.rough)), fits
+
+    def _within_reach(self, names: Sequence[str]) -> Sequence[str]:
+        """The laws, less those with fitness if aging leaves too few rivals for it to be found."""
+        if self.family != "power" or not any({"fitness", "aging"} <= terms(n) for n in names):
+            return names
+        with suppress(ConvergenceError):
+            one = self._fit("kernel+aging", attractive=False)
+            a_node = one.crowding / np.sqrt(one.window.n_nodes)
+            self.too_steep = bool(one.estimate.aging[0] > 1 and a_node > _TOO_FEW_RIVALS)
+        kept = [name for name in names if not (self.too_steep and "fitness" in terms(name))]
+        if not kept:
+            raise InputError(
+                "fitness cannot be fitted: aging is so steep that only the newest few nodes "
+                "compete. Fit 'kernel+aging'"
+            )
+        return kept
 
     def _with_mixture(self, fits: list[Fit], best: Fit) -> list[Fit]:
         """The fits again, with more parts to the law of fitness while each is clearly better."""
@@ -132,15 +157,21 @@ class Contest:
                 raise outcome
         return fits
 
-    def _fit(self, name: str, *, attractive: bool) -> Fit:
+    def _fit_anew(self, name: str, *, attractive: bool) -> Fit:
         has = terms(name)
+        if "fitness" in has:
+            return self._with_fitness(name, attractive)
         aging = curves.power_of_age(self.lives.bins.ages) if "aging" in has else curves.flat(1)
         highest = self.lives.degrees_at_risk[1]
         kernel = self.kernel(attractive, highest) if "kernel" in has else curves.flat(highest + 1)
-        law = Law(name, kernel, aging, np.inf)
-        equal = fit(law, self.lives.whole(aging=law.has_aging))
-        if "fitness" not in has:
-            return equal
+        return fit(Law(name, kernel, aging, np.inf), self.lives.whole(aging="aging" in has))
+
+    def _with_fitness(self, name: str, attractive: bool) -> Fit:
+        others = "+".join(term for term in name.split("+") if term != "fitness")
+        equal = self._fit(others or "uniform", attractive=attractive)
+        crowded = self.family == "power" and equal.crowding > _CROWDED
+        law = replace(equal.law, name=name, crowded=crowded)
+        equal = replace(equal, law=law)
         shape = self.held_out.best_shape(equal) if self.shape == "held-out" else self.shape
         varied = fit(replace(law, shape=shape), equal.window, equal.estimate)
         if shape is None and varied.log_likelihood < equal.log_likelihood + 1e-3:
@@ -158,13 +189,24 @@ class Contest:
     def _choose(self, fits: Sequence[Fit]) -> Fit:
         """Of the laws that held-out events do not separate from the leader, the one BIC prefers."""
         if len(fits) > 1 and self.held_out.n_events:
-            if new := [one for one in fits if one not in self.scores]:
-                self.scores.update(zip(new, self.held_out.scores(new), strict=True))
-            leader = max(fits, key=lambda one: self.scores[one].sum())
-            leads = [self.lead(leader, one) for one in fits]
-            close = [lead <= _SEPARATED * error + 1e-4 for lead, error in leads]
-            fits = [one for one, is_close in zip(fits, close, strict=True) if is_close]
+            if new := [one for one in fits if one not in self._tried]:
+                self._tried.update(new)
+                self.scores |= self.held_out.scores(new)
+            if scored := [one for one in fits if one in self.scores]:
+                leader = max(scored, key=lambda one: self.scores[one].sum())
+                fits = [one for one in fits if not self._ruled_out(one, leader)]
         return min(fits, key=self.bic)
+
+    def _ruled_out(self, one: Fit, leader: Fit) -> bool:
+        """Whether held-out events clearly favour the leader.
+
+        Among few rivals, a node's time is over before a block of them has brought its fitness up
+        to date. The score then favours degree, so it rules out no crowded law.
+        """
+        if one not in self.scores or one.law.crowded:
+            return False
+        lead, error = self.lead(leader, one)
+        return lead > _SEPARATED * error + 1e-4
 
     def lead(self, one: Fit, other: Fit) -> tuple[float, float]:
         """How much better one law predicts, in nats per held-out event, and the standard error."""

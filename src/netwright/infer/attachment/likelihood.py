@@ -1,6 +1,5 @@
 """The probability of a window's events, and its slopes, in one sweep over the segments."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -30,23 +29,31 @@ def sweep(window: Window, weights: Factors) -> tuple[Floats, Factors]:
 
     A slope is the events seen at that node, degree or age, less those expected there.
     """
-    total, rate = np.zeros(window.n_steps + 1), np.zeros(window.n_steps + 1)
-    scores = np.empty(len(window.draws.step))
-    slopes = Factors(np.zeros(window.n_nodes), *(np.zeros(len(w)) for w in weights[1:]))
-    _add_weights(window.segments, weights, total)
-    _score_draws(window.draws, window.barred, weights, total, scores, rate, slopes)
+    scores, rate = np.empty(len(window.draws.step)), np.zeros(window.n_steps + 1)
+    slopes = _no_slopes(window, weights)
+    _score_draws(
+        window.draws, window.barred, weights, totals(window, weights), scores, rate, slopes
+    )
     _subtract_expected(window.segments, weights, rate, slopes)
     return scores, slopes
 
 
-def sweep_all(windows: Iterable[Window], weights: Factors) -> tuple[Floats, Factors]:
-    """`sweep`, over windows that follow one another."""
-    scores, slopes = [], Factors(*map(np.zeros_like, weights))
-    for own_scores, own_slopes in (sweep(window, weights) for window in windows):
-        scores.append(own_scores)
-        for total, own in zip(slopes, own_slopes, strict=True):
-            total[: len(own)] += own
-    return np.concatenate(scores), slopes
+def totals(window: Window, weights: Factors) -> Floats:
+    """The sum of the weights at each step."""
+    total = np.zeros(window.n_steps + 1)
+    _add_weights(window.segments, weights, total)
+    return total
+
+
+def spread_slopes(window: Window, weights: Factors, rate: Floats) -> Factors:
+    """The slopes, in the logs of the weights, of a sum that falls by `rate` with each total."""
+    slopes = _no_slopes(window, weights)
+    _subtract_expected(window.segments, weights, rate, slopes)
+    return slopes
+
+
+def _no_slopes(window: Window, weights: Factors) -> Factors:
+    return Factors(np.zeros(window.n_nodes), *(np.zeros(len(w)) for w in weights[1:]))
 
 
 @kernel

@@ -45,6 +45,18 @@ class GammaMixture:
     def variance(self) -> float:
         return float(self.share @ (self.mean**2 / self.shape + (self.mean - 1) ** 2))
 
+    @property
+    def overall_shape(self) -> float:
+        """One over the variance: the shape, for one gamma law."""
+        return float(np.divide(1, self.variance))
+
+    @cached
+    def shape_slopes(self) -> Floats:
+        """The slopes of `overall_shape` in the parameters."""
+        steps = 1e-6 * np.eye(len(self.parameters))
+        moved = np.array([GammaMixture(self.parameters + step).overall_shape for step in steps])
+        return np.asarray((moved - self.overall_shape) / 1e-6)
+
     def rvs(self, size: int, random_state: Generator) -> Floats:
         """Draw fitnesses."""
         part = random_state.choice(self.n_parts, size, p=self.share) if self.n_parts > 1 else 0

@@ -44,7 +44,8 @@ class GrowthFit(Result):
         Of its weight, (k^alpha + attractiveness) × fitness × age^-aging; 0 where it lacks the term.
     alpha_interval, aging_interval
         95% intervals, which assume that the law is true. For a term that the best law lacks, the
-        interval holds 0 and that of the law with the term added.
+        interval holds 0 and that of the law with the term added. Where aging is so steep that
+        fitness is hard to tell from degree, alpha's also holds that of the law with fitness.
     fitness_shape
         One over the variance of fitness: the shape, if it has one gamma law. Infinite where nodes
         are equally fit. `model.fitness` is the whole law.

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from netwright.infer.attachment.result import GrowthFit
 
 _FEW_EVENTS = 200
-_NEWEST, _CROWDED = 10, 0.2
 
 
 def formula(fit: GrowthFit) -> str:
@@ -40,6 +39,8 @@ def with_interval(value: float, interval: Interval) -> str:
         return "not determined by the data"
     if not value:
         return "not in the best law"
+    if low == -np.inf:
+        return f"{value:z.3f} if nodes are equally fit, and at most {high:z.3f}"
     return f"{value:z.3f} (95% interval {low:z.3f} to {high:z.3f})"
 
 
@@ -65,6 +66,8 @@ def finding(fit: GrowthFit) -> str:
     which = "best" if len(fit.candidates) > 1 else "fitted"
     tried = any(terms(law) == has | {"kernel"} for law in fit.candidates)
     rest = f" Given that, its {degree} has no clear effect." * (tried and "kernel" not in has)
+    if "kernel" in has and fit.alpha_interval[0] < best.alpha_interval[0]:
+        rest = " Fitness, which is hard to see under such aging, could make alpha much lower."
     return f"Under the {which} law, a node's chance of a new link {listed}.{rest}"
 
 
@@ -137,9 +140,7 @@ def ratio_table(fit: GrowthFit) -> Table:
     return Table(("Adding", "to", "Twice the gain", "p"), rows, "Likelihood ratios")
 
 
-def notes(
-    g: Graph, events: Events, best: Candidate, repeats: str, failed: list[str]
-) -> tuple[str, ...]:
+def notes(g: Graph, events: Events, best: Candidate, repeats: str) -> tuple[str, ...]:
     """How the data were taken, and what should make a reader wary."""
     counted = "once, when first seen" if repeats == "first" else "every time"
     repeated = f"Repeated edges count {counted}: {events.repeated:,} rows repeat a pair."
@@ -156,17 +157,11 @@ def notes(
     if best.aging and events.min_age != 1:
         unit = "days" if events.graph.nodes["birth"].dtype.kind == "M" else "time units"
         found.append(f"Ages under {show(events.min_age)} {unit} count as equal.")
-    if best.aging > 0 and (share := _share_of_newest(events)) > _CROWDED:
-        found.append(
-            f"{share:.0%} of the events chose one of the {_NEWEST} newest nodes. Among so few "
-            "rivals the fit finds too little fitness, and so can put alpha far too high."
-        )
     at_start = int((events.birth <= 0).sum())
     if best.aging and "birth" not in g.nodes and at_start > 0.01 * g.n_nodes:
         found.append(f"The {at_start:,} nodes present at the first time may be older than is seen.")
     if g.history is not None:
         found.append("The fit follows every deletion; its model deletes uniformly, at their rate.")
-    found += [f"The law “{law}” did not converge, and is left out." for law in failed]
     if len(events.node) < _FEW_EVENTS:
         found.append(f"The intervals are rough, with so few events ({len(events.node)}).")
     if best.alpha < 0 or (best.fitness_shape < 0.1 and best.fitness_parts == 1):
@@ -174,10 +169,22 @@ def notes(
     return tuple(found)
 
 
-def _share_of_newest(events: Events) -> float:
-    """The share of events whose node was among the newest that could be chosen."""
-    births = np.sort(events.birth)
-    before = np.searchsorted(births, np.arange(-1, len(events.clock) + 1))  # from step -1
-    return float(
-        np.mean(before[events.when + 1] - before[events.birth[events.node] + 1] <= _NEWEST)
-    )
+def caveats(
+    best: Candidate, crowded: Candidate | None, missing: list[str], *, too_steep: bool
+) -> tuple[str, ...]:
+    """Which laws are approximate or left out, and why."""
+    found = []
+    if too_steep:
+        missing = [law for law in missing if "fitness" not in terms(law)]
+        found.append(
+            "Aging is so steep that only the newest few nodes compete, and no law with fitness is "
+            "fitted. If nodes do differ in fitness, the true alpha is lower."
+        )
+    elif crowded:
+        found.append(
+            "A few new nodes hold much of the weight, so degree and fitness are hard to tell "
+            "apart, and the fits with fitness are approximate."
+            + " The interval for alpha also covers the law with fitness."
+            * (crowded is not best)
+        )
+    return (*found, *(f"The law “{law}” did not converge, and is left out." for law in missing))
