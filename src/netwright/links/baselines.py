@@ -13,6 +13,7 @@ from netwright.core.progress import Progress, chunks
 from netwright.core.samplers import below
 from netwright.core.types import Array, Integers, Nodes
 from netwright.links.ordering import Options, Ordering, by_score
+from netwright.measure.triangle_search import bit_rows, is_dense, pointed_upward
 
 _WALK_STEPS, _WALKS_ABREAST = 20, 32
 _MOST_CLIQUE_LINKS, _MORE_FOR_EACH_LINK = 20_000_000, 100
@@ -131,30 +132,19 @@ def _other_links(g: Graph) -> Integers:
 
 def _common_neighbours(g: Graph) -> Nodes:
     """The triangles on each link."""
-    if g.n_nodes**2 <= 128 * g.n_edges:  # a row of bits is no longer than a list of neighbours
-        rows = np.zeros((g.n_nodes, -(-g.n_nodes // 64)), np.uint64)
-        _set_bits(g.source, g.target, rows)
+    if is_dense(g):
+        rows, _ = bit_rows(g)
         shared = np.empty(g.n_edges, np.int32)
         for start, stop in chunks(0, g.n_edges, "Counting common neighbours", first=2**18):
             _count_bits(g.source, g.target, rows, start, stop, shared)
         return shared
-    # Links point to the higher degree, so that no row is long.
-    degree = g.degree().astype(np.int32)
-    swap = (g.source ^ g.target) * (degree[g.source] > degree[g.target])
-    upward = Graph.adopt(g.source ^ swap, g.target ^ swap, g.n_nodes, directed=True)
+    upward = pointed_upward(g)
     triangles, slot_of = np.zeros(g.n_edges, np.int32), np.full(g.n_nodes, -1, np.int32)
     for start, stop in chunks(0, g.n_nodes, "Counting common neighbours", first=256):
         _count_triangles(*upward.adjacency, start, stop, slot_of, triangles)
     common = np.empty_like(triangles)
     common[upward.incident_edges()] = triangles
     return common
-
-
-@kernel
-def _set_bits(source: Nodes, target: Nodes, rows: Array) -> None:
-    for link in range(len(source)):
-        for u, v in ((source[link], target[link]), (target[link], source[link])):
-            rows[u, v >> 6] |= np.uint64(1) << np.uint64(v & 63)
 
 
 @kernel

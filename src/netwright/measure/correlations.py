@@ -19,7 +19,7 @@ from netwright.plot import style
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_EDGES_A_TASK = 2**19
+_EDGES_A_TASK = 2**22
 
 
 def assortativity(g: GraphLike) -> float:

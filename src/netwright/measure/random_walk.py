@@ -47,7 +47,7 @@ def pagerank(g: GraphLike, *, damping: float = 0.85, weighted: bool = False) -> 
         return np.empty(0)
     passed = np.divide(damping, outflow, out=np.zeros(g.n_nodes), where=outflow > 0)
     indptr, indices = g.in_adjacency
-    walk = (indptr, indices, weight, passed, _upstream_first(g), float(damping))
+    walk = (indptr, indices, weight, passed, _sweeping_order(g), float(damping))
     first = 1 + 10**7 // (g.n_nodes + g.n_edges)
     for stride, sweeps in _attempts(g, damping):
         rank: Floats = np.full(g.n_nodes, 1 / g.n_nodes)
@@ -69,10 +69,14 @@ def _attempts(g: Graph, damping: float) -> Iterator[tuple[float, int]]:
     yield 1.0, _MAX_SWEEPS
 
 
-def _upstream_first(g: Graph) -> Nodes:
-    """An order in which one sweep settles whatever lies on no cycle."""
+def _sweeping_order(g: Graph) -> Nodes:
+    """An order in which one sweep settles whatever lies on no cycle of arcs.
+
+    Without arcs, neighbours are often numbered in turn, and should not wait for each other.
+    """
     if not g.directed:
-        return np.arange(g.n_nodes, dtype=np.int32)
+        node = np.arange(g.n_nodes, dtype=np.int32)
+        return np.concatenate([node[::2], node[1::2]])
     label = strong_components(*g.adjacency)
     place = label.max() - label
     place.setflags(write=False)

@@ -7,7 +7,6 @@ from threading import get_ident
 
 import numpy as np
 
-from netwright.core.adjacency import build_adjacency
 from netwright.core.graph import Graph
 from netwright.core.intrinsics import popcount, prefetch, trailing_zeros
 from netwright.core.kernel import kernel
@@ -20,42 +19,47 @@ _Run = tuple[int, int]
 
 def triangles_and_degrees(g: Graph) -> tuple[Integers, Nodes]:
     """Each node's triangles, and its distinct neighbours other than itself."""
-    words = -(-g.n_nodes // 64)
-    if words <= 2 or 2 * words * g.n_nodes <= g.n_edges:
-        return _by_bits(g, words)
-    return _by_lists(g)
+    return _by_bits(g) if is_dense(g) else _by_lists(g)
 
 
-def _by_bits(g: Graph, words: int) -> tuple[Integers, Nodes]:
-    """In a dense graph, a row of bits for each node finds common neighbours 64 at a time."""
+def is_dense(g: Graph) -> bool:
+    """Whether a row of bits for each node is shorter than its list of neighbours."""
+    return g.n_nodes <= 128 or g.n_nodes**2 <= 64 * g.n_edges
+
+
+def bit_rows(g: Graph) -> tuple[Array, Nodes]:
+    """Each node's neighbours as bits, to find those in common 64 at a time; and their count."""
     n = g.n_nodes
-    rows, degree = np.zeros((n, words), np.uint64), np.empty(n, np.int32)
+    rows, degree = np.zeros((n, -(-n // 64)), np.uint64), np.empty(n, np.int32)
     _set_bits(g.source, g.target, rows, degree)
-    size = max(1, 2**24 // (1 + n * words))
+    return rows, degree
+
+
+def pointed_upward(g: Graph) -> Graph:
+    """Each edge as an arc to its end of higher degree: then no node has many to follow."""
+    low, high = _order_ends(g.source, g.target, g.degree())
+    return Graph.adopt(low, high, g.n_nodes, directed=True)
+
+
+def _by_bits(g: Graph) -> tuple[Integers, Nodes]:
+    n, (rows, degree) = g.n_nodes, bit_rows(g)
+    size = max(1, 2**24 // (1 + rows.size))
     runs = [(start, min(start + size, n)) for start in range(0, n or 1, size)]
     return _summed(lambda run, _, count: _share_bits(rows, *run, count), runs, n) >> 1, degree
 
 
 def _by_lists(g: Graph) -> tuple[Integers, Nodes]:
-    """Point each edge at its end of higher degree: then no node has many edges to follow."""
     n = g.n_nodes
-    span = np.empty((n, 2), np.int32)
-    if g.directed or not g.is_simple:
-        low, high = _order_ends(g.source, g.target, g.degree())
-        low.setflags(write=False)
-        high.setflags(write=False)
-        indptr, indices = build_adjacency(low, high, n, both_ways=False)
-        higher, degree, runs = (
-            np.empty(len(indices), np.int32),
-            np.zeros(n, np.int32),
-            _runs(indptr),
-        )
-        _drop_repeats(indptr, indices, degree, span, higher)
-    else:
-        indptr, indices = g.adjacency
-        higher, degree, runs = np.empty(len(indices), np.int32), np.diff(indptr), _runs(indptr)
+    as_it_is = not g.directed and g.is_simple
+    indptr, indices = (g if as_it_is else pointed_upward(g)).adjacency
+    span, higher, runs = np.empty((n, 2), np.int32), np.empty(len(indices), np.int32), _runs(indptr)
+    if as_it_is:
+        degree = np.diff(indptr)
         orient = (indptr, indices, degree, span, higher)
         list(parallel_map(lambda run: _orient(*orient, *run), runs, "Triangles"))
+    else:
+        degree = np.zeros(n, np.int32)
+        _drop_repeats(indptr, indices, degree, span, higher)
     return _summed(lambda run, *space: _close_wedges(span, higher, *run, *space), runs, n), degree
 
 
