@@ -81,6 +81,9 @@ def strong_components(indptr: Nodes, indices: Nodes) -> Nodes:
                 node = np.uint32(indices[arc])
                 arc = np.uint32(indptr[node])
                 rank[node] = own = low = n_open = n_open + 1
+                for ahead in range(arc, np.uint32(indptr[node + 1])):
+                    prefetch(rank, indices[ahead])
+                    prefetch(indices, indptr[np.uint32(indices[ahead])])
                 continue
             if low < own:
                 waiting[np.uint32(n_waiting)] = node
