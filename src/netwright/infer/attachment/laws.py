@@ -60,11 +60,8 @@ class Contest:
         """The best law, and all the laws that were named."""
         fits = self._fit_all(self._within_reach(names))
         best = self._choose(fits)
-        if (
-            self.family == "power"
-            and self.shape is None
-            and not (best.ran_away or best.law.crowded)
-        ):
+        may_mix = self.family == "power" and self.shape is None
+        if may_mix and not (best.ran_away or best.law.crowded):
             with suppress(ConvergenceError):  # the gamma law stands, then
                 fits = self._with_mixture(fits, best)
             best = self._choose(fits)
@@ -83,7 +80,8 @@ class Contest:
         with suppress(ConvergenceError):
             one = self._fit("kernel+aging", attractive=False)
             a_node = one.crowding / np.sqrt(one.window.n_nodes)
-            self.too_steep = bool(one.estimate.aging[0] > 1 and a_node > _TOO_FEW_RIVALS)
+            if one.estimate.aging[0] > 1 and a_node > _TOO_FEW_RIVALS:
+                self.too_steep = one.ran_away or one.is_clear("aging")
         kept = [name for name in names if not (self.too_steep and "fitness" in terms(name))]
         if not kept:
             raise InputError(
