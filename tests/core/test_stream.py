@@ -25,7 +25,8 @@ def test_bad_seeds_are_refused(seed):
 
 
 def test_neighbouring_seeds_are_independent():
-    draws = np.array([[peek(new_stream(seed), i) for i in (1, 2)] for seed in range(5000)])
+    ahead = kernel(peek.py_func)
+    draws = np.array([[ahead(new_stream(seed), i) for i in (1, 2)] for seed in range(5000)])
     cells = np.histogramdd(np.hstack([draws[::2], draws[1::2]]), 3, [(0, 1)] * 4)[0]
     assert stats.chisquare(cells.ravel()).pvalue > 1e-3
 

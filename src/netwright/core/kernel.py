@@ -33,9 +33,11 @@ def inline(function: Function) -> Function:
     """Compile a small step that kernels call in their loops.
 
     It counts no references to its arrays, which would cost more than the step itself. So it
-    cannot allocate or return an array.
+    cannot allocate or return an array. Python must not call it: it has no wrapper for that,
+    which saves a sixth of the compiling.
     """
-    return cast(Function, numba.njit(**_OPTIONS, forceinline=True, _nrt=False)(function))
+    jit = numba.njit(**_OPTIONS, forceinline=True, _nrt=False, no_cpython_wrapper=True)
+    return cast(Function, jit(function))
 
 
 class _Cache(FunctionCache):  # type: ignore[misc]

@@ -6,6 +6,7 @@ import pytest
 from scipy import optimize, special, stats
 
 import netwright as nw
+from netwright.core.kernel import kernel
 from netwright.infer.tails.sample import tally
 from netwright.infer.tails.scan import refit
 from netwright.infer.tails.zeta import scaled_zeta, zeta_quantile
@@ -74,7 +75,8 @@ def test_zeta(gamma, start):
 @pytest.mark.parametrize(("gamma", "start"), [(1.5, 1.0), (2.5, 2.0), (12.0, 9.0)])
 def test_discrete_draws_invert_the_law_exactly(gamma, start):
     depths = np.linspace(0.001, 8, 300)
-    k = np.array([zeta_quantile(gamma, start, depth) for depth in depths])
+    quantile = kernel(zeta_quantile.py_func)
+    k = np.array([quantile(gamma, start, depth) for depth in depths])
     levels = np.exp(-depths) * special.zeta(gamma, start)
     assert ((special.zeta(gamma, k) >= levels) & (special.zeta(gamma, k + 1) < levels)).all()
 
