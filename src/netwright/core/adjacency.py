@@ -139,6 +139,16 @@ def count_ends(ends: Nodes, count: Nodes) -> None:
 
 
 @kernel
+def list_ends(count: Array, ends: Nodes) -> None:
+    """List each node as often as its count says, several times as fast as `np.repeat`."""
+    end = 0
+    for node in range(len(count)):
+        for _ in range(count[node]):
+            ends[np.uint32(end)] = node
+            end += 1
+
+
+@kernel
 def has_loops_or_repeats(indptr: Nodes, indices: Nodes) -> bool:
     """Whether any row lists itself, or a neighbour twice."""
     seen_from = np.empty(len(indptr) - 1, np.int32)

@@ -13,7 +13,7 @@ from netwright.measure.connectedness import components
 from netwright.measure.correlations import assortativity
 from netwright.measure.degrees import max_degree, mean_degree
 from netwright.measure.paths import EXACT_STEPS, PathLengths, affordable_sources, path_lengths
-from netwright.measure.wedges import mean_clustering, transitivity
+from netwright.measure.wedges import mean_clustering_and_transitivity
 
 
 @dataclass(frozen=True)
@@ -95,6 +95,7 @@ def summary(g: GraphLike, *, rng: Seed = None) -> Summary:
     pairs = g.n_nodes * (g.n_nodes - 1) // (2 - g.directed)
     sizes = np.bincount(components(g))
     strong = int(np.sum(components(g, strong=True) == 0)) if g.directed else None
+    clustering, transitivity = mean_clustering_and_transitivity(g)
     return Summary(
         nodes=g.n_nodes,
         edges=g.n_edges,
@@ -110,8 +111,8 @@ def summary(g: GraphLike, *, rng: Seed = None) -> Summary:
         components=len(sizes),
         largest_component=int(sizes.max(initial=0)),
         largest_strong_component=strong,
-        clustering=mean_clustering(g),
-        transitivity=transitivity(g),
+        clustering=clustering,
+        transitivity=transitivity,
         assortativity=assortativity(g),
         paths=path_lengths(g, affordable_sources(g, EXACT_STEPS), rng=rng),
     )

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from netwright.core.convert import as_graph
+from netwright.core.graph import Graph
 from netwright.core.kernel import kernel
 from netwright.core.types import Floats, GraphLike, Integers, Nodes
 from netwright.measure.spectrum import ByDegree
@@ -42,7 +43,16 @@ def clustering(g: GraphLike) -> Floats:
 
 def mean_clustering(g: GraphLike) -> float:
     """The mean of `clustering` over all nodes."""
-    shares = clustering(g)
+    return _mean(clustering(g))
+
+
+def mean_clustering_and_transitivity(g: Graph) -> tuple[float, float]:
+    """Both, from one count of the triangles."""
+    count, degree = triangles_and_degrees(g)
+    return _mean(_closed_shares(count, degree)), _closed_share(count, degree)
+
+
+def _mean(shares: Floats) -> float:
     return float(shares.sum()) / len(shares) if len(shares) else math.nan
 
 

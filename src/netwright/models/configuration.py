@@ -6,6 +6,7 @@ from typing import Literal
 
 import numpy as np
 
+from netwright.core.adjacency import list_ends
 from netwright.core.checks import MAX_EDGES, require_choice, require_count, require_room
 from netwright.core.errors import ConvergenceError, InputError
 from netwright.core.graph import Graph
@@ -78,7 +79,7 @@ class Configuration(Model):
         stream, degrees, edges = new_stream(rng), np.asarray(self.degrees), self._edges
         require_room(len(degrees), edges, bytes_per_edge=16 if self.mode == "multi" else 40)
         stubs = np.empty(2 * edges, np.int32)
-        _lay_stubs(degrees, stubs)
+        list_ends(degrees, stubs)
         if self.mode == "reject":
             self._pair_simply(stubs, stream)
         else:
@@ -157,15 +158,6 @@ def _round_down(values: Floats, degrees: Integers) -> tuple[int, bool]:
         total += degrees[node]
         fractional |= degrees[node] != values[node]
     return total, fractional
-
-
-@kernel
-def _lay_stubs(degrees: Integers, stubs: Nodes) -> None:
-    stub = 0
-    for node in range(len(degrees)):
-        for _ in range(degrees[node]):
-            stubs[np.uint32(stub)] = node
-            stub += 1
 
 
 @inline

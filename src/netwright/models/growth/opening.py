@@ -6,13 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
+from netwright.core.adjacency import list_ends
 from netwright.core.checks import MAX_EDGES, require_room
 from netwright.core.graph import Graph
 from netwright.core.stream import new_stream
 from netwright.core.types import Floats, Integers, Nodes, Seed
 from netwright.models.growth.memory import aligned
 from netwright.models.growth.network import Law
-from netwright.models.growth.plain import Line, Sapling, grow_from_tree, grow_from_urn, list_sources
+from netwright.models.growth.plain import Line, Sapling, grow_from_tree, grow_from_urn
 from netwright.models.growth.plan import Plan
 from netwright.models.growth.running import FEW_LINKS, law_of, newcomers_links, steps
 from netwright.models.growth.sum_tree import tree_size
@@ -49,7 +50,7 @@ def open_plainly(plan: Plan, columns: dict[str, Floats], rng: Generator) -> Open
         require_room(model.n, n_edges)
     source = aligned(n_edges, np.int32)
     source[:given] = plan.start[0]
-    list_sources(links, source[given:])
+    list_ends(links, source[given:])
     counts = np.array([given, len(plan.start_balls), 0, 0])
     exact = model.alpha in (0, 1) and not columns and model.start is None
     crowded = not model.multi and links.max() > FEW_LINKS

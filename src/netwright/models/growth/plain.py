@@ -56,16 +56,6 @@ class _Ruler(NamedTuple):
 
 
 @kernel
-def list_sources(links: Nodes, source: Nodes) -> None:
-    """Repeat each node once for each link that it brings, several times as fast as NumPy."""
-    edge = 0
-    for node in range(len(links)):
-        for _ in range(links[node]):
-            source[np.uint32(edge)] = node
-            edge += 1
-
-
-@kernel
 def grow_from_urn(
     balls: Nodes,
     taken_by: Nodes | None,
